@@ -1,0 +1,166 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"strconv"
+	"strings"
+)
+
+// Tx is one transaction. Queries number their parameters: $1, $2.
+type Tx struct {
+	ctx        context.Context
+	tx         *sql.Tx
+	postgres   bool
+	writable   bool
+	statements map[string]*sql.Stmt
+	locks      map[string]bool
+	counters   map[counter]int64
+}
+
+// Row is a result that can be scanned.
+type Row interface {
+	Scan(destinations ...any) error
+}
+
+// Context returns the context that the transaction runs under.
+func (tx *Tx) Context() context.Context { return tx.ctx }
+
+// Writable reports whether the transaction may write.
+func (tx *Tx) Writable() bool { return tx.writable }
+
+// Exec runs a statement.
+func (tx *Tx) Exec(query string, args ...any) error {
+	_, err := tx.Change(query, args...)
+	return err
+}
+
+// Change runs a statement and returns how many rows it changed.
+func (tx *Tx) Change(query string, args ...any) (int, error) {
+	var result sql.Result
+	statement, err := tx.prepared(query)
+	switch {
+	case err != nil:
+		return 0, err
+	case statement != nil:
+		result, err = statement.ExecContext(tx.statementContext(), args...)
+	default:
+		result, err = tx.tx.ExecContext(tx.statementContext(), query, args...)
+	}
+	if err != nil {
+		return 0, err
+	}
+	changed, err := result.RowsAffected()
+	return int(changed), err
+}
+
+// Each calls visit for every row of a query. Visit must run no query: PostgreSQL has one result open at a time.
+func (tx *Tx) Each(visit func(Row) error, query string, args ...any) error {
+	var rows *sql.Rows
+	statement, err := tx.prepared(query)
+	switch {
+	case err != nil:
+		return err
+	case statement != nil:
+		rows, err = statement.QueryContext(tx.statementContext(), args...)
+	default:
+		rows, err = tx.tx.QueryContext(tx.statementContext(), query, args...)
+	}
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// prepared keeps SQLite from parsing a repeated statement again. PostgreSQL's driver has a cache of its own.
+func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
+	if tx.postgres {
+		return nil, nil
+	}
+	if statement, ok := tx.statements[query]; ok {
+		return statement, nil
+	}
+	statement, err := tx.tx.PrepareContext(tx.statementContext(), query)
+	if err != nil {
+		return nil, err
+	}
+	if tx.statements == nil {
+		tx.statements = map[string]*sql.Stmt{}
+	}
+	tx.statements[query] = statement
+	return statement, nil
+}
+
+// statementContext spares SQLite's driver a watching goroutine for each statement.
+// Cancelling still rolls the transaction back, which fails its next statement.
+func (tx *Tx) statementContext() context.Context {
+	if tx.postgres {
+		return tx.ctx
+	}
+	return context.WithoutCancel(tx.ctx)
+}
+
+// All returns every row of a query, as scan reads it. The result is never nil.
+func All[T any](tx *Tx, scan func(Row) (T, error), query string, args ...any) ([]T, error) {
+	all := []T{}
+	err := tx.Each(func(row Row) error {
+		value, err := scan(row)
+		all = append(all, value)
+		return err
+	}, query, args...)
+	return all, err
+}
+
+var errEnough = errors.New("enough rows")
+
+// One returns the first row of a query, and whether there was one.
+func One[T any](tx *Tx, scan func(Row) (T, error), query string, args ...any) (first T, found bool, err error) {
+	err = tx.Each(func(row Row) (err error) {
+		if first, err = scan(row); err != nil {
+			return err
+		}
+		return errEnough
+	}, query, args...)
+	if errors.Is(err, errEnough) {
+		return first, true, nil
+	}
+	return first, false, err
+}
+
+// Column scans a row of one column: db.All(tx, db.Column[string], "SELECT id FROM notes").
+func Column[T any](row Row) (T, error) {
+	var value T
+	err := row.Scan(&value)
+	return value, err
+}
+
+// Args collects the parameters of a query that is built in parts.
+type Args []any
+
+// Add appends a parameter and returns its placeholder.
+func (a *Args) Add(value any) string {
+	*a = append(*a, value)
+	return "$" + strconv.Itoa(len(*a))
+}
+
+// ListSize is how many values to give [List] at a time: SQLite's driver binds long lists slowly.
+const ListSize = 200
+
+// List appends the values and returns their placeholders in brackets, for IN. An empty list matches nothing.
+func List[T any](args *Args, values []T) string {
+	if len(values) == 0 {
+		return "(NULL)"
+	}
+	placeholders := make([]string, len(values))
+	for i, value := range values {
+		placeholders[i] = args.Add(value)
+	}
+	return "(" + strings.Join(placeholders, ", ") + ")"
+}
