@@ -1,0 +1,185 @@
+package transcript
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrUnrecognized means that the input holds nothing that a known agent wrote as JSON.
+var ErrUnrecognized = errors.New("not a transcript or the JSON output of Claude Code, Codex or Gemini CLI")
+
+// A format folds one agent's rows into a session.
+type format interface {
+	row(row gjson.Result, at time.Time)
+	spend() Spend
+}
+
+// Read reads a transcript or headless output to its end.
+func Read(r io.Reader) (*Session, error) {
+	p := newParser()
+	if err := p.read(r); err != nil {
+		return nil, err
+	}
+	return p.result()
+}
+
+// ReadFile is [Read] for a file. It adds the usage of Claude Code's subagents, which is kept in files of their own.
+func ReadFile(path string) (*Session, error) {
+	p := newParser()
+	if err := p.readFile(path); err != nil {
+		return nil, err
+	}
+	if c, ok := p.format.(*claude); ok {
+		c.addSubagents(path)
+	}
+	session, err := p.result()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return session, nil
+}
+
+type parser struct {
+	session *Session
+	format  format
+}
+
+func newParser() *parser { return &parser{session: &Session{byID: map[string]int{}}} }
+
+func (p *parser) readFile(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return p.read(file)
+}
+
+// read finds the JSON values in r: one a line, or one indented over many lines, amid any other output.
+func (p *parser) read(r io.Reader) error {
+	// PowerShell redirects output as UTF-16.
+	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	var indented strings.Builder
+	for {
+		raw, err := lines.ReadString('\n')
+		switch line := strings.TrimRight(raw, " \t\r\n"); {
+		case line == "{" || line == "[":
+			p.value(indented.String())
+			indented.Reset()
+			indented.WriteString(line)
+		case indented.Len() > 0 && !strings.HasPrefix(line, "{"):
+			indented.WriteString(line)
+			if line == "}" || line == "]" {
+				p.value(indented.String())
+				indented.Reset()
+			}
+		default:
+			p.value(line)
+		}
+		if errors.Is(err, io.EOF) {
+			p.value(indented.String())
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (p *parser) value(text string) {
+	if text == "" {
+		return
+	}
+	if !gjson.Valid(text) {
+		p.session.Skipped++
+		return
+	}
+	for _, row := range gjson.Parse(text).Array() {
+		p.row(row)
+	}
+}
+
+func (p *parser) row(row gjson.Result) {
+	s := p.session
+	if p.format == nil {
+		if p.format = detect(row, s); p.format == nil {
+			return
+		}
+	}
+	at := timeOf(row)
+	if !at.IsZero() && (s.Started.IsZero() || at.Before(s.Started)) {
+		s.Started = at
+	}
+	if at.After(s.Ended) {
+		s.Ended = at
+	}
+	p.format.row(row, at)
+}
+
+// detect picks the format from the first row that only one agent could have written.
+func detect(row gjson.Result, s *Session) format {
+	kind := row.Get("type").Str
+	has := func(path string) bool { return row.Get(path).Exists() }
+	switch {
+	case kind == "thread.started", kind == "turn.completed", kind != "" && has("payload") && has("timestamp"):
+		return newCodex(s)
+	case has("projectHash"), kind == "gemini", kind == "init" && has("session_id"), has("stats.models"),
+		kind == "" && has("session_id") && has("error.message"):
+		return newGemini(s)
+	case kind != "" && (has("sessionId") || has("session_id")), kind == "result" && has("total_cost_usd"),
+		kind == "assistant" && has("message.usage"):
+		return newClaude(s)
+	}
+	return nil
+}
+
+func (p *parser) result() (*Session, error) {
+	if p.format == nil {
+		return nil, ErrUnrecognized
+	}
+	p.session.Spend = p.format.spend()
+	p.session.finish()
+	return p.session, nil
+}
+
+func timeOf(row gjson.Result) time.Time {
+	at, err := time.Parse(time.RFC3339, row.Get("timestamp").Str)
+	if err != nil {
+		return time.Time{}
+	}
+	return at.UTC()
+}
+
+// textOf returns content that is either a string or a list of parts with text.
+func textOf(content gjson.Result) string {
+	if !content.IsArray() {
+		return content.Str
+	}
+	var parts []string
+	for _, part := range content.Array() {
+		if text := part.Get("text").Str; text != "" && !part.Get("thought").Bool() {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// withoutBlocks removes each <tag>…</tag>, and the rest of the text after one that is never closed.
+func withoutBlocks(text, tag string) string {
+	var kept strings.Builder
+	for text != "" {
+		before, block, _ := strings.Cut(text, "<"+tag+">")
+		kept.WriteString(before)
+		_, text, _ = strings.Cut(block, "</"+tag+">")
+	}
+	return strings.TrimSpace(kept.String())
+}
