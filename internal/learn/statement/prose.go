@@ -131,10 +131,10 @@ const pasteWords = "wrote|says|said|saying|reads|sent|summarise|summarize|transl
 	"prompt|comment|ticket|issue|file|snippet|excerpt|contents|transcript|from the|requirements|spec|criteria"
 
 func announcesPaste(text string) bool {
-	if !strings.HasSuffix(text, ":") {
-		return false
-	}
 	w := split(maskQuotes(text))
+	if !strings.HasSuffix(text, ":") {
+		return w.hasAny("pasted|pasting|copied from|the following") || w.hasAny("below") && w.hasAny("is|are|see|read|review|text")
+	}
 	return w.hasAny(pasteWords) || len(w) > 0 && oneOf(w[len(w)-1].text, "this|these|it")
 }
 

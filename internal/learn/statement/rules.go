@@ -5,7 +5,7 @@ import "strings"
 // lastingPhrases say that what is asked holds beyond this task.
 const lastingPhrases = "from now on|from here on out|from here on|from this point on|from this point forward|from today on|" +
 	"going forward|moving forward|henceforth|in the future|in future|for future reference|for the future|for next time|" +
-	"next time|as a general rule|as a rule of thumb|as a rule|in all future|for all future|in every session|starting now|starting today"
+	"next time|as a general rule|as a rule of thumb|as a rule|in all future sessions|in future sessions|in all future work|in all future|for all future|in every session|starting now|starting today"
 
 // oneOffPhrases tie a request to the task at hand.
 const oneOffPhrases = "this once|this time|this task|this session|this conversation|this chat|this pr|this ticket|this run|today only|just for today"
@@ -29,7 +29,7 @@ func remembered(s sentence) (sentence, bool) {
 	w := s.words.skip("can you|could you|would you|will you|please|i want you to|i need you to|you should|you must|always")
 	rest, ok := w.cut("remember|keep in mind|bear in mind|don't forget|do not forget|never forget|for future reference|" +
 		"note for the future|note for next time|note for later|for next time|for the record|save to memory|add to memory|" +
-		"save this to memory|add this to your memory|commit to memory|memorize|memorise|make a note|take note")
+		"note that for the future|save this to memory|add this to your memory|commit to memory|memorize|memorise|make a note|take note")
 	if !ok || len(rest) == 0 {
 		return sentence{}, false
 	}
@@ -50,7 +50,7 @@ func remembered(s sentence) (sentence, bool) {
 	}
 	marked := strings.ContainsAny(gap, ":,—-")
 	recalls := rest.startsWith("when|how|what|where|why|me|time|earlier|yesterday") || !marked && rest.startsWith("the|our|my") && !rest.hasAny(finiteVerbs)
-	passing := rest.hasAny("yet|yesterday|just now|earlier|last week|right now|today|tonight|i asked|i said|i told|is the name")
+	passing := rest.hasAny("yet|yesterday|just now|earlier|last week|right now|today|tonight|i asked|i said|i told|is the name|you were|we were|is just|is only a")
 	return s.from(rest), len(rest) >= 2 && !recalls && !passing
 }
 
@@ -59,7 +59,10 @@ const finiteVerbs = "is|are|has|have|needs|need|uses|use|runs|run|lives|live|mus
 
 // commands recognises "always" or "never" before a verb that the agent is to carry out.
 func commands(w words) bool {
-	w, _ = w.cut("can you|could you|would you|will you|make sure that you|make sure you|make sure to|make sure we|be sure to|" +
+	if w.startsWith("make it a habit|get into the habit|get in the habit|you're never to|you are never to") {
+		return true
+	}
+	w, _ = w.skip("for now|for the moment|for the time being").cut("can you|could you|would you|will you|make sure that you|make sure you|make sure to|make sure we|be sure to|" +
 		"ensure that you|ensure you|try to|let's|lets|it's important that you|it is important that you|it's important to|it is important to|" +
 		"i want you to|i'd like you to|i would like you to|i need you to|i expect you to|i'd rather you|" +
 		"you should|you must|you need to|you have to|you are to|we should|we must|we need to|we have to")
@@ -71,6 +74,9 @@ func commands(w words) bool {
 		return rest.startsWith("want|prefer|use|like")
 	}
 	if rest, ok := w.cut("always|never|don't ever|do not ever"); ok {
+		if rest.startsWith("again") && len(rest) < 3 {
+			return false
+		}
 		rest = rest.skip("always|never|ever|again|please")
 		return isVerbPhrase(rest) && !rest.startsWith("get a|get an|get the same|get this|see the same|have this|fail|crash|end up|seem")
 	}
@@ -110,6 +116,7 @@ func namesCustom(w words) bool {
 		"house rule|new rule|general rule|golden rule|standing rule|hard rule|ground rule|rule of thumb|team policy|project convention"); ok {
 		return len(rest) >= 2
 	}
+	w = w.skip("one|a|another")
 	if len(w) > 3 && oneOf(w[0].text, "rule|policy|convention") && w[1].at-w[0].end > 1 {
 		return true
 	}
@@ -148,7 +155,7 @@ func setsHabit(s sentence) bool {
 func (s sentence) hasLaterCommand() bool {
 	for i := 3; i < len(s.words); i++ {
 		if strings.Contains(s.gapBefore(i), ",") {
-			return isImperative(s.words[i:].withoutLeadIn())
+			return !s.words[i:].startsWith("so") && isImperative(s.words[i:].withoutLeadIn())
 		}
 	}
 	return len(s.words) > 4 && s.words[3:].hasAny("run|update|add|use|make sure|always|please|also|ask|check") && !s.words.hasAny("it|fails|breaks")
@@ -181,7 +188,7 @@ func directs(w words, sure bool) bool {
 	switch {
 	case w.startsWith("i want|i'd like|i would like|i expect|i prefer|you should|you must|you need|you will|you're|you are|let's|lets"):
 		return true
-	case w.startsWith("it|it's|i|i'll|i'm|there|that|that's|things") || w.hasAny("might|maybe|may|probably|could"):
+	case w.startsWith("with|it|it's|i|i'll|i'm|there|that|that's|things") || w.hasAny("might|maybe|may|probably|could"):
 		return false
 	case w.startsWith("when|if|before|after|you"):
 		return sure || w.hasAny("you")

@@ -109,7 +109,7 @@ func (s sentence) clauses() []sentence {
 	return all
 }
 
-const ruleLabels = "rule|policy|convention|preference|reminder|thing|note|important|tip|lesson|again|request"
+const ruleLabels = "rule|policy|convention|preference|reminder|thing|note|important|tip|lesson|again|request|told you|last time"
 
 // opensToCommand tells "when in doubt, always ask" from "they retry and always fail".
 func opensToCommand(head, rest words) bool {
@@ -231,5 +231,5 @@ func (w words) skip(phrases string) words {
 func (w words) withoutLeadIn() words {
 	return w.skip("ok|okay|oh|also|and|but|so|please|pls|plz|btw|by the way|hey|hi|well|actually|just so you know|just|" +
 		"yes|yeah|yep|no no|nope|thanks|thank you|great|good|cool|right|alright|again|seriously|fyi|heads up|ps|p.s|" +
-		"important|note to self|reminder|one more thing|finally|lastly|ugh|hmm|sorry|claude|codex|gemini|then|plus")
+		"important|note to self|reminder|one more thing|finally|lastly|ugh|hmm|sorry|claude|codex|gemini|then|plus|now")
 }

@@ -39,6 +39,7 @@ const (
 // Find returns the statements of a prompt, in order.
 func Find(prompt string) []Statement {
 	var found []Statement
+	specifying := false // the user has asked for something new, which bare rules may only describe
 	for _, line := range ownLines(prompt) {
 		for _, s := range sentences(line.text) {
 			if asksForText(s.plain) {
@@ -48,8 +49,10 @@ func Find(prompt string) []Statement {
 				continue
 			}
 			if statement, ok := read(s, line.listedRule); ok {
+				statement.Leans = statement.Leans || specifying && s.words.startsWith("always|never")
 				found = append(found, statement)
 			}
+			specifying = specifying || s.words.withoutLeadIn().startsWith("write a|write an|create a|create an|implement a|implement an|build a|build an")
 			if len(found) == maxStatements {
 				return found
 			}
