@@ -1,0 +1,58 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+)
+
+// relevantTo returns the numbers of the entries that a brief for the task would hold.
+func (l *library) relevantTo(task string) []int64 {
+	return numbers(slices.DeleteFunc(l.run(Search, l.query(task)), func(hit Hit) bool { return !hit.Relevant }))
+}
+
+// filler makes notes on subjects that no test asks about.
+func filler(count int) []string {
+	subjects := []string{"scheduler", "gateway", "kernel", "printer", "antenna", "turbine", "ledger"}
+	faults := []string{"stalls", "leaks", "overheats", "restarts", "drifts"}
+	notes := make([]string, count)
+	for i := range notes {
+		notes[i] = fmt.Sprintf("The %s in rack r%dk %s, so check the test report first", subjects[i%7], i, faults[i%5])
+	}
+	return notes
+}
+
+func TestRelevanceAtEverySize(t *testing.T) {
+	t.Parallel()
+	cases := []struct{ task, note string }{
+		{"fix the cart test", "The cart test needs the tax fixture loaded"},
+		{"use RoundCents in cart/total.go", "go build ./... failed: cart/total.go:41:9: undefined: RoundCents cart/total.go"},
+		{"try a stronger generic compressor such as LZMA", "Stronger generic compressor: dead. LZMA saved 0.4% and took nine times as long"},
+		{"how long until the staging cache warms", "The staging cache warms in nine minutes"},
+		{"fix the double charge after a webhook retry", "Dedupe webhooks by event id"},
+		{"invoices", "Invoices round half to even"},
+		{"为什么缓存没有更新", "改税率后要清缓存"},
+	}
+	unrelated := []string{"thanks, continue", "translate the landing page", "yes, use the first one", "I need a new test for this",
+		"That took a long time. Could you write up what you did in a few minutes, check the spelling, and load it into the wiki for the team?"}
+	var notes []string
+	for _, c := range cases {
+		notes = append(notes, c.note)
+		if got := newLibrary(t, c.note).relevantTo(c.task); len(got) != 1 {
+			t.Errorf("alone in the store, %q is not relevant to %q", c.note, c.task)
+		}
+	}
+	for _, crowd := range []int{0, 100, 2000} {
+		l := newLibrary(t, append(notes, filler(crowd)...)...)
+		for i, c := range cases {
+			if got := l.relevantTo(c.task); !slices.Contains(got, int64(i+1)) {
+				t.Errorf("among %d others, %q brings %v, want %d", crowd, c.task, got, i+1)
+			}
+		}
+		for _, task := range unrelated {
+			if got := l.relevantTo(task); len(got) > 0 {
+				t.Errorf("among %d others, %q brings %v", crowd, task, got)
+			}
+		}
+	}
+}

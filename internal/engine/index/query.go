@@ -1,0 +1,81 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/index/words"
+)
+
+// A long query is cut down twice: to the terms whose frequency is looked up, and then
+// to the rarest of those, whose postings are read.
+const (
+	maxCountedTerms = 2048
+	maxReadTerms    = 96
+)
+
+// term is a distinct term of a query.
+type term struct {
+	words.Token
+	id      int64
+	count   int   // occurrences in the query
+	entries int64 // entries that hold it
+}
+
+// emphasis is how much the query stresses the term, whatever the store holds.
+func (t *term) emphasis() float64 {
+	emphasis := 1 + math.Log(float64(t.count))
+	if t.Familiarity() == words.Chatter {
+		emphasis *= chatterEmphasis
+	}
+	if t.Form == words.Compound {
+		emphasis *= compoundEmphasis
+	}
+	return emphasis
+}
+
+// distinctTerms returns the terms of tokens in order of first appearance.
+func distinctTerms(tokens []words.Token) []*term {
+	var terms []*term
+	seen := make(map[string]*term)
+	for _, token := range tokens {
+		if seen[token.Term] == nil {
+			seen[token.Term] = &term{Token: token, id: termID(token.Term)}
+			terms = append(terms, seen[token.Term])
+		}
+		seen[token.Term].count++
+	}
+	return terms
+}
+
+// tellingTerms returns the terms whose postings are worth reading.
+func tellingTerms(tx *db.Tx, shelves collection, terms []*term) ([]*term, error) {
+	if len(terms) <= maxReadTerms {
+		return terms, nil
+	}
+	if len(terms) > maxCountedTerms { // people say what they want before or after what they paste
+		terms = slices.Concat(terms[:maxCountedTerms/2], terms[len(terms)-maxCountedTerms/2:])
+	}
+	counts, err := countEntries(tx, shelves, termIDs(terms), 0)
+	if err != nil {
+		return nil, err
+	}
+	var found []*term
+	for _, t := range terms {
+		if t.entries = counts[t.id]; t.entries > 0 {
+			found = append(found, t)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *term) int { return cmp.Compare(shelves.weight(b), shelves.weight(a)) })
+	return found[:min(len(found), maxReadTerms)], nil
+}
+
+func termIDs(terms []*term) []int64 {
+	ids := make([]int64, len(terms))
+	for i, t := range terms {
+		ids[i] = t.id
+	}
+	return ids
+}
