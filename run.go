@@ -1,6 +1,9 @@
 package afterword
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // RunStatus says where a run stands.
 type RunStatus string
@@ -174,4 +177,29 @@ type ListRunsResponse struct {
 	Runs []Run `json:"runs"`
 	// Next is set when there are more.
 	Next string `json:"next,omitempty"`
+}
+
+// StartRun opens a run. Pass its id as [Caller.Run] to tie briefs and notes to it.
+func (c *Client) StartRun(ctx context.Context, request StartRunRequest) (RunResponse, error) {
+	return call[RunResponse](ctx, c, "run.start", request)
+}
+
+// UpdateRun adds to a run's record.
+func (c *Client) UpdateRun(ctx context.Context, request UpdateRunRequest) (RunResponse, error) {
+	return call[RunResponse](ctx, c, "run.update", request)
+}
+
+// FinishRun closes a run. A verdict becomes evidence for the notes that the run was shown and used, and faded notes are pruned.
+func (c *Client) FinishRun(ctx context.Context, request FinishRunRequest) (RunResponse, error) {
+	return call[RunResponse](ctx, c, "run.finish", request)
+}
+
+// GetRun returns one run.
+func (c *Client) GetRun(ctx context.Context, request GetRunRequest) (RunResponse, error) {
+	return call[RunResponse](ctx, c, "run.get", request)
+}
+
+// ListRuns returns runs, newest first.
+func (c *Client) ListRuns(ctx context.Context, request ListRunsRequest) (ListRunsResponse, error) {
+	return call[ListRunsResponse](ctx, c, "run.list", request)
 }
