@@ -1,0 +1,217 @@
+package faillog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxBlock    = 400 // lines searched for a block's end
+	headingSpan = 4   // lines searched for its heading
+	listGap     = 12  // lines that may part two entries of one list
+)
+
+// A block is a run of lines that one rule recognises.
+type block struct {
+	rule     *compiledRule
+	weight   weight
+	category string
+	tests    []string
+	anchor   int   // the line that the rule matched
+	rows     []int // all of its lines, in order
+	context  []int // lines around it to show if there is room, the most wanted first
+}
+
+func (b *block) last() int { return b.rows[len(b.rows)-1] }
+
+var (
+	// continuation is a line that plainly belongs to the one above, however it is indented.
+	continuation = newPattern(`^(?:at |from \S+:\d|#|\d* *\| |> *\d+ \||--> |= (?:note|help)|[\^~]+[ ~^]*$|Caused by|\.\.\. \d+ more|\S+:\d+:in |\S+:\d+:(?:\d+:)? note: |stack (?:back)?trace|` +
+		`(?:\[ERROR\] +)?(?:symbol|location|required|found|reason) *:|(?i:expected|actual|got|but was|received|reason|details?|hint|help|did you mean|see|please|to fix)\b)`)
+	caret = newPattern(`^[\^~]+[ ~^-]*$`)
+	// failureList and otherList head the numbered lists that test runners end with.
+	failureList = newPattern(`(?i)^(?:\d+ failing|(?:test )?failures?:|errors(?:,| and) failures.*|there (?:was|were) \d+ (?:failure|error).*)$`)
+	otherList   = newPattern(`(?i)^(?:pending:|there (?:was|were) \d+ (?:skipped|incomplete|risky|warning|deprecat)|tests not run)`)
+	// selfEvident is a numbered failure of ExUnit or Playwright, which print no heading.
+	selfEvident = newPattern(`^\d+\) (?:(?:doc)?test .* \([\w.]+\)$|.*\.[jt]s:\d+:\d+ › )`)
+	goTestStart = newPattern(`^=== (?:RUN|CONT|NAME) +(\S+)`)
+)
+
+// findBlocks returns the blocks of a step, in order.
+func findBlocks(lines []line) []block {
+	dropStrayNumbers(lines)
+	var blocks []block
+	for at := 0; at < len(lines); at++ {
+		if lines[at].match.weight() < mention {
+			continue
+		}
+		b := newBlock(lines, at)
+		at = b.last()
+		if n := len(blocks); n > 0 && continuesList(&blocks[n-1], &b) {
+			blocks[n-1].rows = append(blocks[n-1].rows, slices.DeleteFunc(b.rows, func(row int) bool { return row <= blocks[n-1].last() })...)
+		} else {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
+}
+
+func continuesList(list, next *block) bool {
+	return list.rule == next.rule && list.rule.list && next.rows[0]-list.last() <= listGap
+}
+
+// dropStrayNumbers unmarks lines like "1) …" that are not in a list of failures: steps, pending tests, progress.
+func dropStrayNumbers(lines []line) {
+	inFailures, inOther := false, false
+	for i := range lines {
+		l := &lines[i]
+		switch {
+		case strings.Contains(l.body, ") ") && l.match.test != "" && isDigit(l.body[0]):
+			if inOther || l.match.rule.rule.start == numberedFailure && !inFailures && !selfEvident.matches(l.body) {
+				l.match = match{}
+			}
+		case len(l.body) > 120:
+		case failureList.matches(l.body):
+			inFailures, inOther = true, false
+		case otherList.matches(l.body):
+			inFailures, inOther = false, true
+		case l.match.weight() == success || strings.HasPrefix(l.body, "Finished in ") || strings.Contains(l.body, " passing ("):
+			inFailures, inOther = false, false
+		}
+	}
+}
+
+func newBlock(lines []line, at int) block {
+	r := lines[at].match.rule
+	b := block{rule: r, weight: r.weight, category: cmp.Or(r.category, Other), anchor: at, rows: rowsAbove(lines, at)}
+	end := blockEnd(lines, at)
+	for row := at; row < end; row++ {
+		b.rows = append(b.rows, row)
+	}
+	for lines[b.last()].body == "" {
+		b.rows = b.rows[:len(b.rows)-1]
+	}
+	test := lines[at].match.test
+	if r.through != "" {
+		if closing := r.end.find(lines[b.last()].body); len(closing) > 1 {
+			test = closing[1]
+		}
+	}
+	if test != "" {
+		b.tests = []string{test}
+	}
+	if at+1 < end && strings.HasPrefix(lines[at+1].body, "--> ") && b.weight == hint { // rustc, for an error with no code
+		b.weight, b.category = report, Compilation
+	}
+	return b
+}
+
+// rowsAbove finds what belongs to a block but comes before its first line.
+func rowsAbove(lines []line, at int) []int {
+	r := lines[at].match.rule
+	if strings.HasPrefix(lines[at].body, "--- FAIL: ") {
+		return verboseGoOutput(lines, at)
+	}
+	if r.rule.heading == "" {
+		return nil
+	}
+	for row, left := at-1, headingSpan; row >= 0 && left > 0 && lines[row].match.rule != r; row-- {
+		if r.heading.matches(lines[row].body) {
+			return []int{row}
+		}
+		if lines[row].match.weight() != noise {
+			left--
+		}
+	}
+	return nil
+}
+
+// verboseGoOutput finds the messages of a test and its subtests, which `go test -v` prints before the verdict.
+func verboseGoOutput(lines []line, at int) []int {
+	var failed []string
+	for row, end := at, blockEnd(lines, at); row < end; row++ {
+		if strings.HasPrefix(lines[row].body, "--- FAIL: ") {
+			failed = append(failed, lines[row].match.test)
+		}
+	}
+	var rows []int
+	running := ""
+	for row := max(0, at-maxBlock); row < at; row++ {
+		body := lines[row].body
+		if strings.HasPrefix(body, "=== ") || strings.HasPrefix(body, "--- ") {
+			running = ""
+			if start := goTestStart.find(body); start != nil {
+				running = start[1]
+			}
+		} else if lines[row].indent > 0 && slices.Contains(failed, running) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+// blockEnd returns the index after the last line of the block that starts at the given one.
+func blockEnd(lines []line, at int) int {
+	r := lines[at].match.rule
+	limit := min(len(lines), at+maxBlock)
+	for row := at + 1; row < limit; row++ {
+		l := lines[row]
+		switch {
+		case r.through != "" && r.end.matches(l.body):
+			return row + 1
+		case l.match.rule == r && l.indent <= lines[at].indent, r.weight < report && l.match.weight() == report:
+			return row
+		case r.until != "":
+			if r.end.matches(l.body) {
+				return row
+			}
+		case r.extent == traceback && l.body != "" && l.indent <= lines[at].indent && !caret.matches(l.body):
+			return detailsEnd(lines, row, limit)
+		case r.through == "" && r.extent != traceback && !extends(lines, at, row):
+			return row
+		}
+	}
+	if r.through != "" {
+		return detailsEnd(lines, at, limit)
+	}
+	return limit
+}
+
+func detailsEnd(lines []line, at, limit int) int {
+	row := at + 1
+	for row < limit && isDetail(lines, at, row) {
+		row++
+	}
+	return row
+}
+
+func extends(lines []line, at, row int) bool {
+	l := lines[row]
+	if w := l.match.weight(); w == echo || w == success {
+		return false
+	}
+	switch lines[at].match.rule.extent {
+	case indented:
+		return l.body == "" || l.indent > lines[at].indent || isDetail(lines, at, row) ||
+			lines[at].indent == 0 && isDigit(lines[at].body[0]) && lines[row-1].body != ""
+	case paragraph:
+		return l.body != "" && !isRuler(l.body)
+	case details:
+		return isDetail(lines, at, row)
+	default:
+		return false
+	}
+}
+
+func isDetail(lines []line, at, row int) bool {
+	l := lines[row]
+	if l.body == "" {
+		return row+1 < len(lines) && lines[row+1].body != "" && lines[row+1].indent > lines[at].indent && lines[at].match.weight() >= trace
+	}
+	return l.indent > lines[at].indent || continuation.matches(l.body) || row+1 < len(lines) && caret.matches(lines[row+1].body)
+}
+
+func isRuler(body string) bool {
+	return len(body) >= 20 && strings.Trim(body, "-=_*#!─━ ") == ""
+}

@@ -1,0 +1,111 @@
+package faillog
+
+import "bytes"
+
+const (
+	recentBytes = 4 << 20 // the end of a step is kept whole, from half of this to all of it
+	recentLines = 60_000
+	keptBytes   = 4 << 20
+	keptLines   = 20_000
+	linesBefore = 3
+	linesAfter  = 40
+	maxShapes   = 100_000
+)
+
+// An excerpt holds a step's output in bounded memory: its end, and from before that
+// only the surroundings of the lines that a rule recognises.
+type excerpt struct {
+	recent      []byte
+	recentCount int
+	kept        []byte
+	keptCount   int
+	following   int                 // lines still to keep after the last recognised one
+	shapes      map[uint64]struct{} // lines already judged, digits aside
+	scratch     []byte
+}
+
+func (e *excerpt) add(raw []byte) {
+	if len(raw) > maxRawLine {
+		raw = lastDrawn(raw)
+		raw = raw[:min(len(raw), maxRawLine)]
+	}
+	e.recent = append(append(e.recent, raw...), '\n')
+	if e.recentCount++; len(e.recent) > recentBytes || e.recentCount > recentLines {
+		e.thin()
+	}
+}
+
+func (e *excerpt) reset() {
+	*e = excerpt{recent: e.recent[:0], kept: e.kept[:0]}
+}
+
+// thin drops the older half of the recent lines, except for what may explain a failure.
+func (e *excerpt) thin() {
+	var starts [linesBefore + 1]int // of the latest lines, oldest first
+	at, keptTo := 0, 0
+	for at < len(e.recent)/2 {
+		end := at + bytes.IndexByte(e.recent[at:], '\n') + 1
+		copy(starts[:], starts[1:])
+		starts[linesBefore] = at
+		if e.worthKeeping(e.recent[at : end-1]) {
+			e.following = linesAfter
+		}
+		if e.following > 0 {
+			e.kept = append(e.kept, e.recent[max(keptTo, starts[0]):end]...)
+			e.keptCount++
+			e.following--
+			keptTo = end
+		}
+		e.recentCount--
+		at = end
+	}
+	e.recent = e.recent[:copy(e.recent, e.recent[at:])]
+}
+
+// worthKeeping saves half of the room for tools' own reports, so that noise cannot crowd them out.
+func (e *excerpt) worthKeeping(raw []byte) bool {
+	if len(e.kept) > keptBytes || e.keptCount > keptLines {
+		return false
+	}
+	if bytes.IndexByte(raw, escape) >= 0 {
+		e.scratch = visible(e.scratch[:0], raw)
+		raw = e.scratch
+	}
+	if !e.isNewShape(raw) || !rulebook().mayMatch(raw) {
+		return false
+	}
+	found := rulebook().match(newLine(raw).body).weight()
+	halfFull := len(e.kept) > keptBytes/2 || e.keptCount > keptLines/2
+	return found == report || found >= hint && !halfFull
+}
+
+func (e *excerpt) isNewShape(raw []byte) bool {
+	const prime = 1099511628211 // FNV's
+	var shape uint64
+	for _, b := range raw {
+		if !isDigit(b) {
+			shape = (shape ^ uint64(b)) * prime
+		}
+	}
+	if _, seen := e.shapes[shape]; seen {
+		return false
+	}
+	if e.shapes == nil || len(e.shapes) >= maxShapes {
+		e.shapes = map[uint64]struct{}{}
+	}
+	e.shapes[shape] = struct{}{}
+	return true
+}
+
+// lines returns the excerpt, each line with the rule that it matches.
+func (e *excerpt) lines() []line {
+	lines := make([]line, 0, e.keptCount+e.recentCount)
+	for _, part := range [][]byte{e.kept, e.recent} {
+		for raw := range bytes.Lines(part) {
+			l := newLine(raw[:len(raw)-1])
+			l.match = rulebook().match(l.body)
+			lines = append(lines, l)
+		}
+	}
+	return lines
+}
