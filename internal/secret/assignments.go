@@ -1,6 +1,11 @@
 package secret
 
-import "strings"
+import (
+	"bytes"
+	"encoding/base64"
+	"strings"
+	"unicode/utf8"
+)
 
 // value is what follows a name.
 type value struct {
@@ -69,6 +74,9 @@ func findAssignments(spans []span, text string) []span {
 			continue
 		}
 		if a, ok := readAssignment(text, i); ok && a.holdsSecret() {
+			if a.value.end-i >= maxValue { // it goes on beyond the look ahead
+				a.value.end = skip(text, a.value.end, isBare)
+			}
 			spans = append(spans, a.value.span)
 			i = a.value.end - 1
 		}
@@ -85,7 +93,8 @@ func readAssignment(text string, sign int) (a assignment, ok bool) {
 	if a.class = classify(a.name); a.class == harmless && endsWith(text[max(0, nameEnd-len("api key")):nameEnd], "apikey") {
 		a.class = key
 	}
-	if a.class == harmless || strings.HasPrefix(text[sign:], "::") || strings.HasSuffix(text[:nameStart], "${") {
+	if a.class == harmless || strings.HasPrefix(text[sign:], "::") ||
+		strings.HasSuffix(text[:nameStart], "${") || strings.HasSuffix(text[:nameStart], "://") {
 		return a, false
 	}
 	signEnd := skip(text, sign+1, func(c byte) bool { return c == '=' || c == '>' })
@@ -114,13 +123,18 @@ func readCredential(text string, i int) value {
 	return readValue(text, i)
 }
 
+func isBasicCredential(text string) bool {
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	return err == nil && utf8.Valid(decoded) && bytes.ContainsRune(decoded, ':')
+}
+
 func (a assignment) holdsSecret() bool {
 	text := a.value.text
 	switch {
 	case isPlaceholder(text), !a.value.quoted && isCode(text):
 		return false
 	case a.class == header:
-		return isRandom(text) || len(text) >= 8 && every(text, isBase64) && !isIdentifier(text) && !isTerm(text)
+		return isRandom(text) || isBasicCredential(text)
 	case a.class == token && (strings.HasSuffix(a.name, "KEY") || oneOf(a.name, "sig", "auth")):
 		return len(text) >= 20 && isRandom(text) && !isPhrase(text) && !oneOf(firstOf(a.name, "_"), "cache", "idempotency", "public")
 	case isRandom(text):

@@ -120,9 +120,10 @@ func tokenLength(word string) int {
 		if word[0] != p.prefix[0] || !strings.HasPrefix(word, p.prefix) {
 			continue
 		}
-		end := skip(word, len(p.prefix), p.body)
+		const sample = 64 // enough to judge by
+		end := skip(word[:min(len(word), sample)], len(p.prefix), p.body)
 		if body := word[len(p.prefix):end]; len(body) >= p.length && !isPhrase(body) {
-			return end
+			return skip(word, end, p.body)
 		}
 	}
 	return 0

@@ -5,8 +5,8 @@ import "strings"
 // findURLPasswords finds the password in scheme://user:password@host, and a token given in place of the user.
 func findURLPasswords(spans []span, text string) []span {
 	for start := range ends(text, "://") {
-		end := skip(ahead(text, start), start, func(c byte) bool { return isBare(c) && c != ',' })
-		userinfo := userinfoOf(text[start:end])
+		address, _, _ := strings.Cut(ahead(text, start)[start:], "://")
+		userinfo := userinfoOf(address[:skip(address, 0, isBare)])
 		user, password, ok := strings.Cut(userinfo, ":")
 		if len(user) >= 20 && every(user, isAlnum) && isRandom(user) {
 			spans = append(spans, span{start, start + len(user)})

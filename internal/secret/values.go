@@ -30,9 +30,11 @@ func isCode(value string) bool {
 			return isIdentifier(strings.ReplaceAll(rest, "/", "."))
 		}
 	}
-	value = strings.NewReplacer("::", ".", "->", ".", "?.", ".").Replace(strings.TrimLeft(value, "&*$@"))
-	head := firstOf(value, "([<")
-	return isIdentifier(head) && (head != value || strings.Contains(head, "."))
+	head := strings.TrimLeft(firstOf(value, "([<"), "&*$@")
+	for _, member := range [...]string{"::", "->", "?."} {
+		head = strings.ReplaceAll(head, member, ".")
+	}
+	return isIdentifier(head) && (strings.ContainsAny(value, "([<") || strings.Contains(head, "."))
 }
 
 // isIdentifier reports whether text is made of words, as names are and generated secrets are not.
@@ -54,14 +56,15 @@ func isIdentifier(text string) bool {
 
 // isPhrase reports whether text is short words joined by punctuation, like "learn-is-a-library-for-python3".
 func isPhrase(text string) bool {
-	words := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
-	for _, word := range words {
+	words := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '-' || r == '_' || r == '.' }) {
+		words++
 		letters := word[:skipBack(word, len(word), isDigit)]
 		if len(letters) > 15 || len(word)-len(letters) > 4 || !every(letters, isLower) && !every(letters, isUpper) {
 			return false
 		}
 	}
-	return len(words) > 1
+	return words > 1
 }
 
 // isRandom reports whether value looks generated.
