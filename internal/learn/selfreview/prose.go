@@ -1,0 +1,210 @@
+package selfreview
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+type patterns struct {
+	heading, item, field, location, file, lineNumber, severity *regexp.Regexp
+	findingsHeading, asideHeading                              *regexp.Regexp
+	clause, clean, lacking, narration, trouble                 *regexp.Regexp
+}
+
+var prosePatterns = sync.OnceValue(func() *patterns {
+	re := regexp.MustCompile
+	const (
+		bad = `(?:issues?|problems?|errors?|bugs?|failures?|findings?|concerns?|defects?|regressions?|leaks?|warnings?|vulnerabilit(?:y|ies)|violations?|gaps?|` +
+			`dead code|race conditions?|races|blockers?|comments|suggestions|risks?|todos?|unused \w+|missing \w+|duplicat\w+|breaking changes|(?:hard-?coded )?secrets)`
+		severity = `(?:critical|blocker|high|major|medium|moderate|low|minor|nit|p[0-3])`
+	)
+	return &patterns{
+		heading:    re(`^#{1,6}\s+(.*?)[\s#]*$|^\*\*([^*]+)\*\*:?$|^([A-Z][\w ]{2,30}):$`),
+		item:       re(`^(?:[-*+•]|\d{1,3}[.)])\s+(?:\[ \]\s+)?`),
+		field:      re(`(?i)^(?:(severity|priority|confidence|category|lines?|status)|file|location|where|issue|problem|description|details?|impact|why|fix|suggestion|suggested fix|recommendation):`),
+		location:   re(`^\W{0,2}[\w./\\-]+\.[A-Za-z]\w*(?::\d+|\(\d+)`),
+		file:       re(`(?:[A-Za-z]:)?[\w.@/\\-]*[\w-]\.[A-Za-z]\w{0,9}\b(:\d+|\(\d+[,)]|#L\d+|\()?`),
+		lineNumber: re(`(\.[A-Za-z]\w*)(?:(?::\d+(?:[-–]\d+)?){1,2}|\(\d+(?:,\d+)?\)|#L\d+(?:-L\d+)?)`),
+		severity:   re(`(?i)^(?:\d{1,3}[.)]\s+)?[^\w` + "`" + `\pL./]*(?:` + severity + `(?:[\]):]| [-–—|])\s*)|\s*[(\[]` + severity + `[)\]]|^\d{1,3}[.)]\s+`),
+
+		findingsHeading: re(`(?i)^\W*(?:\d+\W+)?(?:(?:code|self|key|potential|remaining|other|` + severity + `)[ -]?)*(?:findings?|issues?|problems?|bugs?|concerns?|warnings?|suggestions?|(?:must|should) fix|` + severity + `)(?: found| priority| severity)?\W*\d*\W*$`),
+		asideHeading:    re(`(?i)^\W*(?:summary|overview|strengths?|positives?|what(?:'s| is| looks| went| was done| i)? ?(?:good|well|checked|changed|did)|(?:files|changes)(?: made| reviewed| changed)?|verdict|conclusion|verification|checks? (?:run|performed)|test (?:plan|results))\W*$`),
+
+		clause: re(`[.!;]\s+|,? (?:but|except(?: that)?|although)\s+|(?i:however),\s+`),
+		clean: re(`(?i)\b(?:no|zero|0|not? any|without(?: any)?|free of) (?:[\w-]+,? ){0,3}` + bad + `\b(?:$|[^ ]| (?:[^hcm]|here))|\bno (?:[\w-]+,? ){1,5}(?:found|detected|identified|noted|observed|needed|required|necessary)\b|` +
+			`\bnothing (?:was |else )?(?:found|to \w+|wrong|stands out|of (?:note|concern))|(?:found|see|saw) (?:nothing|none)|(?:did not|didn't|could not|couldn't|don't) (?:find|see|spot)|` +
+			`(?:^|: )\W*(?:none|n/a|nothing|ok|pass(?:ed)?|clean|good|yes)(?: found)?\W*$|\blgtm\b|\breview_passed\b|\blooks? (?:\w+ )?(?:good|fine|correct|clean|solid|right)|\ball (?:good|clear)|` +
+			`\b(?:tests?|checks?|build|lint\w*) (?:\w+ )?(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|green)\W*$|(?:^|[^t] )(?:correctly|properly|well)[ -]\w+ed\b|\b(?:is|are) (?:\w+ed )?(?:correct(?:ly)?|properly|fine|clean|sound|adequate)\b|ready to (?:merge|ship)|^\W*(?:✅|✓|✔|\[x\])`),
+		lacking:   re(`(?i)\bno (?:\w+ )?(?:tests?|validation|handling|checks?|timeouts?|limits?) (?:\w+ )?(?:found|cover|for|on|of|in|exists?)|\b(?:not|n't|never) (?:\w+ )?(?:correctly|properly)`),
+		narration: re(`(?i)^\W*(?:i(?:'ve| have|'ll| will)? (?:\w+ )?(?:review|check|look|read|ran|run|went|examin|verif)|let me|here(?:'s| is| are)|reviewed|checked|verified|ran |added|updated|implemented|overall)|\b(?:found|are|has) (?:\d+|one|two|three|a few|some|several|the following) (?:\w+ )?` + bad + `\W*$`),
+		trouble: re(`(?i)\b(?:not|never|no|cannot|without|missing|lacks?|ignor\w+|unused|unhandled|unchecked|untested|unreachable|unbounded|dead code|leak\w*|race|deadlock|overflow\w*|panic\w*|crash\w*|` +
+			`fails?|breaks?|broken|bug|wrong\w*|incorrect\w*|inconsistent|mismatch\w*|duplicat\w+|swallow\w*|los[et]s?|should|must|needs?|forg[eo]t\w*|hard-?coded|injection|unsafe|off[- ]by[- ]one|instead of|twice|stale)\b|n't\b|_(?:gap|fixed)\b|^(?:incomplete|suspicious)\w*:`),
+	}
+})
+
+// entry is a list item, a table row, a paragraph, or a heading with the text under it.
+type entry struct {
+	lines    []string
+	listed   bool // it stands where findings are listed
+	aside    bool // it stands under a heading such as "Strengths"
+	titled   bool // it began with a heading, and takes what follows
+	fallback string
+}
+
+func readProse(text, root string) []problem {
+	var problems []problem
+	for _, e := range entries(text) {
+		if p, ok := e.problem(root); ok {
+			problems = append(problems, p)
+		}
+	}
+	return problems
+}
+
+// splitter cuts a review into entries, a line at a time.
+type splitter struct {
+	entries []entry
+	section entry // what new entries inherit from their heading
+	open    bool  // whether the last entry may take more lines
+	blank   bool  // whether the last line was empty
+}
+
+func entries(text string) []entry {
+	var s splitter
+	lines := strings.Split(text, "\n")
+	fenced := false
+	for i, raw := range lines {
+		line := strings.TrimSpace(raw)
+		switch {
+		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
+			// Agents like to wrap a whole answer in a fence.
+			fenced = !fenced && i > 0 && len(s.entries) > 0 && !strings.HasSuffix(line, "markdown")
+		case fenced, isRule(line) && line != "":
+		case line == "":
+			s.blank = true
+		case strings.HasPrefix(line, "|") && i+1 < len(lines) && strings.Contains(lines[i+1], "-") && isRule(lines[i+1]): // a table's header
+		default:
+			s.take(line, raw[0] == ' ' || raw[0] == '\t')
+			s.blank = false
+		}
+	}
+	return s.entries
+}
+
+func isRule(line string) bool { return strings.Trim(line, "-=*_|: \t") == "" }
+
+func (s *splitter) take(line string, indented bool) {
+	p := prosePatterns()
+	bare := strings.ReplaceAll(p.item.ReplaceAllString(line, ""), "**", "")
+	isField, isItem := p.field.MatchString(bare), p.item.MatchString(line)
+	starts := isItem || p.location.MatchString(bare) || strings.HasPrefix(line, "|")
+	heading := p.heading.FindStringSubmatch(line)
+	var last *entry
+	if s.open {
+		last = &s.entries[len(s.entries)-1]
+	}
+	switch {
+	case heading != nil && !(isField && last != nil && line[0] != '#'):
+		s.startSection(strings.Join(heading[1:], ""))
+	case last != nil && (isField || indented && !(starts && len(last.lines) == 1 && strings.HasSuffix(last.lines[0], ":")) || !starts && (last.titled || !s.blank && !p.location.MatchString(last.lines[0]))):
+		last.lines = append(last.lines, bare)
+	default:
+		if last != nil && last.titled && len(last.lines) == 1 {
+			s.entries = s.entries[:len(s.entries)-1] // the heading only named a group of items
+		}
+		e := s.section
+		e.lines, e.listed = []string{bare}, e.listed || isItem
+		s.entries, s.open = append(s.entries, e), true
+	}
+}
+
+func (s *splitter) startSection(title string) {
+	p := prosePatterns()
+	title = strings.ReplaceAll(title, "**", "")
+	s.open = false
+	switch name := strings.Trim(title, "`: "); {
+	case p.asideHeading.MatchString(title):
+		s.section = entry{aside: true}
+	case p.findingsHeading.MatchString(title):
+		s.section = entry{listed: true}
+	case p.file.FindString(name) == name:
+		s.section = entry{listed: true, fallback: name}
+	case len(strings.Fields(title)) < 3 || strings.Contains(strings.ToLower(title), "review"):
+		s.section = entry{listed: s.section.listed}
+	default:
+		s.section = entry{listed: s.section.listed}
+		s.entries, s.open = append(s.entries, entry{lines: []string{title}, listed: s.section.listed, titled: true}), true
+	}
+}
+
+func (e entry) problem(root string) (problem, bool) {
+	p := prosePatterns()
+	quote := strings.Join(e.lines, "\n")
+	text := e.text()
+	troubled, said := false, 0
+	for _, clause := range p.clause.Split(text, -1) {
+		if p.clean.MatchString(clause) && !p.lacking.MatchString(clause) || p.narration.MatchString(clause) {
+			continue
+		}
+		troubled = troubled || p.trouble.MatchString(clause)
+		said += max(len(strings.Fields(p.file.ReplaceAllString(clause, ""))), (len(clause)-len([]rune(clause)))/4)
+	}
+	located := p.lineNumber.MatchString(quote)
+	praised := p.clean.MatchString(text) && !troubled
+	if said < 2 || praised || e.aside && !(located && troubled) || !troubled && !located && !(e.listed && said >= 4) {
+		return problem{}, false
+	}
+	files := filesIn(quote, root)
+	if len(files) == 0 && e.fallback != "" {
+		files = filesIn(e.fallback, root)
+	}
+	if root != "" {
+		text = strings.ReplaceAll(text, strings.TrimSuffix(root, "/")+"/", "")
+	}
+	// Without its line number, the same problem is the same note after the code has moved.
+	return problem{text: p.lineNumber.ReplaceAllString(text, "$1"), quote: quote, files: files}, true
+}
+
+// text is the entry on one line, without its ratings.
+func (e entry) text() string {
+	p := prosePatterns()
+	lines := e.lines
+	if strings.HasPrefix(lines[0], "|") {
+		lines = slices.DeleteFunc(strings.Split(strings.Trim(lines[0], "| "), "|"), func(cell string) bool {
+			return strings.Trim(p.severity.ReplaceAllString(strings.TrimSpace(cell)+":", ""), "0123456789:") == ""
+		})
+	}
+	text := ""
+	for i, line := range lines {
+		field := p.field.FindStringSubmatch(line)
+		if field != nil && field[1] != "" {
+			continue
+		}
+		if text != "" && !strings.ContainsAny(text[len(text)-1:], ".:;,!?") && (field != nil || i == 1 && e.titled || len(lines) != len(e.lines)) {
+			text += "."
+		}
+		text += " " + strings.TrimSpace(p.severity.ReplaceAllString(line, ""))
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// filesIn returns the paths that text names. A dotted word counts with a line number or a source file's extension.
+func filesIn(text, root string) []string {
+	const extensions = " .go .py .js .jsx .mjs .cjs .ts .tsx .rs .java .kt .c .h .cc .cpp .hpp .cs .rb .php .swift .scala .sh .sql .md .yml .yaml .toml .html .css .vue .proto .tf .json "
+	var files []string
+	for word := range strings.FieldsSeq(text) {
+		match := prosePatterns().file.FindStringSubmatch(word)
+		if match == nil || match[1] == "(" || strings.Contains(word, "://") {
+			continue
+		}
+		name := strings.TrimSuffix(match[0], match[1])
+		product := strings.EqualFold(name, "node.js") || strings.EqualFold(name, "next.js") || strings.EqualFold(name, "vue.js")
+		if match[1] != "" || !product && strings.Contains(extensions, " "+path.Ext(name)+" ") {
+			files = addFile(files, name, root)
+		}
+	}
+	return files
+}
