@@ -1,0 +1,125 @@
+package memfile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/textfile"
+)
+
+// MaxBytes is the size limit of a memory file.
+const MaxBytes = 16 << 20
+
+// Read parses the memory file at path. A missing file's error matches [fs.ErrNotExist].
+func Read(path string) (File, error) {
+	text, _, err := textfile.Read(path, MaxBytes)
+	if err != nil {
+		return File{}, err
+	}
+	return Parse(text), nil
+}
+
+// Report is what a loop writes about its run.
+type Report struct {
+	Date time.Time
+	// Reason is why the loop stopped, in one word: done, thrash, hard-cap, interrupted or blocked.
+	Reason        string
+	Goal, Outcome string
+	Failures      []Failure
+	Lessons       []string
+	Run           string
+}
+
+// Failure is a failed check, with its fix if it later passed.
+type Failure struct{ What, Fix string }
+
+// String returns the entry as Markdown. Each value stays on its own line, so
+// nothing that an agent or a tool printed can open a heading or a fence.
+func (r Report) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## %s — %s\n", r.Date.UTC().Format(time.DateOnly), r.Reason)
+	bullet := func(name, value string) {
+		if value = OneLine(value); value != "" {
+			fmt.Fprintf(&out, "- %s: %s\n", name, value)
+		}
+	}
+	bullet(goalField, r.Goal)
+	bullet(outcomeField, r.Outcome)
+	for _, failure := range r.Failures {
+		bullet(failedField, failure.What)
+		bullet(fixField, failure.Fix)
+	}
+	for _, lesson := range r.Lessons {
+		bullet(lessonField, lesson)
+	}
+	bullet(runField, r.Run)
+	return out.String()
+}
+
+// OneLine folds white space and drops control characters.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+// Append adds an entry at the end of the file, in the file's own encoding and
+// line ends. A new file gets the title first.
+func Append(ctx context.Context, path, title, entry string) error {
+	return locked(ctx, path, func(path string) error { return appendText(path, title, entry) })
+}
+
+func appendText(path, title, entry string) error {
+	text, format, err := textfile.Read(path, MaxBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	switch {
+	case text == "":
+		entry = "# " + OneLine(title) + "\n\n" + entry
+	case !strings.HasSuffix(text, "\n"):
+		entry = "\n\n" + entry
+	case !strings.HasSuffix(text, "\n\n"):
+		entry = "\n" + entry
+	}
+	return appendBytes(path, format.Encode(escapeFor(format, entry)))
+}
+
+// escapeFor spells characters that the file's encoding lacks as Markdown's numeric references.
+func escapeFor(format textfile.Format, text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r > unicode.MaxLatin1 && string(format.Encode(string(r))) == "?" {
+			fmt.Fprintf(&out, "&#%d;", r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// appendBytes never rewrites what is there, so a kill cannot harm it, and
+// writes once, so the entry does not interleave with another program's.
+func appendBytes(path string, data []byte) (err error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666) //nolint:gosec // A file to commit and share.
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, file.Close()) }()
+	before, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if before.Size()+int64(len(data)) > MaxBytes {
+		return afterword.Errorf(afterword.Invalid, "%s would grow over the limit of %s; shorten or compact it", path, textfile.Size(MaxBytes))
+	}
+	if _, err := file.Write(data); err != nil {
+		return errors.Join(err, os.Truncate(path, before.Size())) // a full disk leaves no half entry
+	}
+	return file.Sync()
+}

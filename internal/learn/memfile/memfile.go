@@ -1,0 +1,222 @@
+// Package memfile reads and writes the Markdown and text files in which people
+// and their agents keep lessons. Parse turns a file into entries that make sense
+// alone, Append adds a run's entry, and Compact moves rot to an archive.
+package memfile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/afterword/afterword"
+)
+
+// Entry is one lesson of a memory file.
+type Entry struct {
+	Span
+	// Text carries the headings that it needs to be understood alone.
+	Text string
+	// Kind is a note's kind. It is never a standing one: a file arrives with a
+	// clone, so it cannot put itself into every prompt.
+	Kind afterword.Kind
+	// Date is the day that the file gives, or zero.
+	Date time.Time
+	// Journal is set for what a dated or numbered entry says; the rest is guidance.
+	Journal bool
+	// FailedRun is the id of the run whose failed check this entry restates.
+	FailedRun string
+}
+
+// Run is a loop's entry about one run, as far as the next run needs it.
+type Run struct {
+	Span
+	Date          time.Time
+	Goal, Outcome string
+}
+
+// File is what a memory file holds.
+type File struct {
+	// Entries are in the file's order and may repeat each other.
+	Entries []Entry
+	// Runs are the entries that name a goal and an outcome, in the file's order.
+	Runs []Run
+	// Warnings name what could not be read for certain, each with its line.
+	Warnings []string
+
+	filler []Span
+	logs   []*section
+}
+
+// Parse reads the text of a memory file, whose lines end in "\n".
+func Parse(text string) File {
+	lines := strings.Split(text, "\n")
+	r := reader{order: orderOf(lines)}
+	matter := readFrontMatter(lines)
+	root := outline(lines, matter.lines)
+	adoptReflections(root)
+	if !r.wholeFile(matter, root) {
+		r.document(root)
+	}
+	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return a.First - b.First })
+	return r.File
+}
+
+// Distinct returns the entries without repeats. Of equal ones it keeps
+// guidance before a journal entry, and then the latest.
+func (f File) Distinct() []Entry {
+	best := map[string]int{}
+	for i, e := range f.Entries {
+		key := Identity(e.Text)
+		at, seen := best[key]
+		if old := f.Entries[at]; !seen || old.Journal && (!e.Journal || !e.Date.Before(old.Date)) {
+			best[key] = i
+		}
+	}
+	entries := make([]Entry, 0, len(best))
+	for i, e := range f.Entries {
+		if best[Identity(e.Text)] == i {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+// Identity is equal for texts that differ only in case, spacing and closing punctuation.
+func Identity(text string) string {
+	return strings.TrimRight(strings.ToLower(strings.Join(strings.Fields(text), " ")), ".!;,。！ ")
+}
+
+// reader collects a File while walking an outline.
+type reader struct {
+	File
+	order fieldOrder
+}
+
+// scope is what the headings and labels around a block say about it.
+type scope struct {
+	topics   []string
+	role     role
+	date     time.Time
+	journal  bool   // inside a dated or numbered entry
+	log      bool   // only what is marked as a lesson counts
+	logFile  bool   // the file's title calls it a log
+	preamble bool   // before the first section
+	task     string // what the run worked on
+}
+
+func (sc scope) under(topic string, l label) scope {
+	if topic != "" {
+		sc.topics = append(slices.Clip(sc.topics), topic)
+	}
+	if l.role.teaches() || l.role == reference && !sc.role.teaches() {
+		sc.role = l.role
+	}
+	return sc
+}
+
+func (r *reader) document(root *section) {
+	r.body(root, heading{label: label{generic: true}}, scope{preamble: true})
+	titles := 0
+	for _, s := range root.children {
+		if s.level == 1 && (len(s.blocks) > 0 || len(s.children) > 0) {
+			titles++
+		}
+	}
+	logFile := false
+	for i, s := range root.children {
+		h := readHeading(s.heading)
+		isRule := advises(h.title) && len(s.children) == 0
+		if s.level > 1 || h.entry || isRule || titles > 1 && i > 0 {
+			r.section(s, scope{logFile: logFile})
+			continue
+		}
+		// The file's title is no topic, unless it turns the meaning of what follows.
+		logFile = logFile || h.role == workLog
+		sc := scope{logFile: logFile}.under("", h.label)
+		if h.role == negative && len(s.children) == 0 {
+			sc.topics = []string{h.title}
+		}
+		opening := sc
+		opening.preamble = true
+		r.body(s, heading{label: label{generic: true}}, opening)
+		r.sections(s.children, sc)
+	}
+}
+
+func (r *reader) sections(sections []*section, sc scope) {
+	for _, s := range sections {
+		r.section(s, sc)
+	}
+}
+
+func (r *reader) section(s *section, sc scope) {
+	h := readHeading(s.heading)
+	sc = sc.under(h.topic(), h.label)
+	if h.dated {
+		sc.date = r.resolve(h.date, s.First)
+	}
+	sc = r.withDateField(s.blocks, sc)
+	sc.journal = sc.journal || h.entry
+	if h.run {
+		sc.task = h.title
+	}
+	switch {
+	case h.role.teaches() && !h.run, h.role == remark && h.generic:
+		sc.log = false
+	case h.isLog() || h.run || h.entry && sc.logFile:
+		sc.log = true
+	}
+	if h.entry && h.role == none && sc.role == lesson {
+		sc.role = none // a journal called "Lessons" still reports work
+	}
+	if h.role == remark && sc.journal {
+		sc.role = remark
+	}
+	if isRecord(s, h, sc) {
+		r.sections(r.record(s, h, sc), sc)
+		return
+	}
+	sc.log = sc.log || readsAsLog(s, sc)
+	r.sections(r.body(s, h, sc), sc)
+}
+
+// body reads a section's own blocks and returns the subsections that are left to read.
+func (r *reader) body(s *section, h heading, sc scope) []*section {
+	if sc.log || readsAsLog(s, sc) {
+		return r.log(s, sc)
+	}
+	r.guidance(s, h, sc)
+	return s.children
+}
+
+// withDateField applies a field such as "**Date:** 2026-03-04".
+func (r *reader) withDateField(blocks []*block, sc scope) scope {
+	for _, b := range blocks {
+		if b.field.is(bookkeeping) && wordCount(b.field.value) <= 6 {
+			if d, _, ok := leadingDate(b.field.value); ok {
+				sc.date = r.resolve(d, b.First)
+				break
+			}
+		}
+	}
+	return sc
+}
+
+// resolve returns the day, or zero with a warning if it could be either of two.
+func (r *reader) resolve(d spelledDate, line int) time.Time {
+	if d.ambiguous() {
+		switch r.order {
+		case dayFirst:
+			d.day, d.month = d.month, d.day
+		case unknownOrder:
+			if len(r.Warnings) == 0 {
+				r.Warnings = append(r.Warnings, fmt.Sprintf(
+					"line %d: %q may be day first or month first, so entries dated that way get no date; write dates as YYYY-MM-DD", line, d.text))
+			}
+			return time.Time{}
+		case monthFirst:
+		}
+	}
+	return d.time()
+}

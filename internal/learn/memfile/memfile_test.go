@@ -1,0 +1,182 @@
+package memfile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// describe gives an entry as "kind date text"; a journal entry's date ends in "j".
+func describe(entries []Entry) []string {
+	var all []string
+	for _, e := range entries {
+		date := "-"
+		if !e.Date.IsZero() {
+			date = e.Date.Format(time.DateOnly)
+		}
+		if e.Journal {
+			date += "j"
+		}
+		all = append(all, fmt.Sprintf("%s %s %s", e.Kind, date, e.Text))
+	}
+	return all
+}
+
+var shapes = []struct {
+	name, file string
+	want       []string
+}{
+	{"flat bullets", "# Lessons\n\nLessons that the agent reads on start.\n\n- The login test needs\n  two retries\n* Seed the database first\n• The login test needs two retries.\n",
+		[]string{"learning - The login test needs two retries", "learning - Seed the database first"}},
+	{"plain lines", "Lessons\n=======\nThe cache is per tenant\nNever migrate on Friday. It takes\nhours on the replica.\n\n[2026-03-06 10:00] Fixed the header\n[2026-03-06 11:00] Safari needs a prefix\n",
+		[]string{"learning - The cache is per tenant", "pitfall - Never migrate on Friday. It takes hours on the replica.", "learning 2026-03-06j Safari needs a prefix"}},
+	{"progress log", `# Progress Log
+Started: Wed Mar  4 09:37:11 UTC 2026
+## [2026-03-04] - US-002
+- Created the export command
+- The flag must be given twice
+- **Learnings for future iterations:**
+  - Excel needs a BOM
+  - None
+---
+## Codebase Patterns
+- Handlers return errors
+---
+## Iteration 3 - 2026-03-05 16:15
+**Task**: Partial work
+---
+## Session 4 (6 March 2026)
+- Implemented logout
+- The cookie must be cleared with its path
+- All tests pass
+`, []string{"learning 2026-03-04j Excel needs a BOM", "pattern - Handlers return errors", "learning 2026-03-06j The cookie must be cleared with its path"}},
+	{"records", `## 2024-05-19 - Lists make search slow
+**Learning:** Membership is linear.
+**Action:** Mark visited nodes.
+
+## [LRN-20260204-001] correction
+**Priority**: high
+### Summary
+Issues should be short.
+### Metadata
+- Tags: docs
+
+## L-002
+**Date:** 05.03.2026
+- Problem: Jest hangs
+- Solution: close the pool
+`, []string{
+		"learning 2024-05-19j Lists make search slow:\nLearning: Membership is linear.\nAction: Mark visited nodes.",
+		"learning 2026-02-04j Issues should be short.",
+		"pitfall 2026-03-05 Problem: Jest hangs\nSolution: close the pool"}},
+	{"bullets that need their heading", "# Notes\n## Don't\n- Commit straight to main\n## Storage\n- ❌ Imported fs directly\n## Release\n1. Tag the commit\n2. Push the tag\n## Pin the compiler because CI drifts\n",
+		[]string{"pitfall - Don't: Commit straight to main", "pitfall - Storage: Mistake to avoid: Imported fs directly",
+			"context - Release:\n1. Tag the commit\n2. Push the tag", "learning - Pin the compiler because CI drifts"}},
+	{"fences and generated blocks", "@AGENTS.md\n<!-- gen:start\n- hidden from view\n-->\n## Build\n```sh\n# not a heading\n---\nmake **/*.o\n```\n## Layout\n```\n├── a\n├── b\n└── c\n```\n## TODO\n- [ ] write more\n",
+		[]string{"context - Build:\n```sh\n# not a heading\n---\nmake **/*.o\n```"}},
+	{"a fence that never closes", "```\n\n## Gotchas\n- The port is taken on Macs\n", []string{"pitfall - The port is taken on Macs"}},
+	{"tables", "## Gotchas\n| Symptom | Fix |\n|---|---|\n| 502 | warm it up |\n## Ports\n| Name | Port |\n|--|--|\n| api  | 81 |\n",
+		[]string{"pitfall - Symptom: 502. Fix: warm it up", "context - Ports:\nName | Port\napi | 81"}},
+	{"one note a file", "---\nname: ci\ndescription: CI runs an older compose\nmetadata:\n  type: feedback\n---\n\n**Why:** it is pinned.\n\nSee also [[other]].\n",
+		[]string{"learning - CI runs an older compose\nWhy: it is pinned."}},
+	{"Chinese", "# 教训\n\n被纠正过的点写在这里。\n\n## 发布前必须清缓存\n\n否则旧的税率\n还在。\n", []string{"learning - 发布前必须清缓存: 否则旧的税率还在。"}},
+	{"German", "### 3. März 2026 — Tests teilen den Port\n**Fehler:** Fester Port.\n\n**Regel:** Port 0 nehmen.\n",
+		[]string{"pitfall 2026-03-03j Tests teilen den Port:\nFehler: Fester Port.\nRegel: Port 0 nehmen."}},
+	{"a loop's entries", `## 2026-12-25 — thrash
+- goal: the export tests pass
+- outcome: not satisfied after 4 tries
+- lesson: The writer is never flushed.
+
+## Root cause
+Close comes too late.
+
+## 2026-12-26 — done
+- goal: the export tests pass
+- outcome: satisfied after 1 tries
+- lesson: Goal met cleanly; no correction needed.
+
+## Guidance
+- Keep diffs small
+`, []string{"learning 2026-12-25j The writer is never flushed.\nRoot cause:\nClose comes too late.", "pattern - Keep diffs small"}},
+	{"our own brief", "<afterword-memory>\n- [n1] The port is 81\n</afterword-memory>\n", nil},
+}
+
+func TestShapes(t *testing.T) {
+	t.Parallel()
+	for _, shape := range shapes {
+		if diff := cmp.Diff(shape.want, describe(Parse(shape.file).Distinct())); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", shape.name, diff)
+		}
+	}
+}
+
+func TestDateSpellings(t *testing.T) {
+	t.Parallel()
+	want := []string{"learning 2026-03-14j The cache is per tenant"}
+	for _, date := range []string{
+		"2026-03-14", "2026/3/14", "2026.03.14", "20260314", "[2026-03-14 10:53 PDT]", "2026-03-14T16:06:53.365Z", "14.03.2026", "14.03.26",
+		"14/03/2026", "3/14/26", "14-03-2026", "March 14th, 2026", "Sat, 14 Mar 2026", "14-Mar-26", "Sat Mar 14 09:37:11 UTC 2026",
+		"14. März 2026", "14 de marzo de 2026", "2026年3月14日",
+	} {
+		file := Parse("## " + date + " — done\n- goal: g\n- outcome: ok\n- lesson: The cache is per tenant\n")
+		if diff := cmp.Diff(want, describe(file.Entries)); diff != "" {
+			t.Errorf("%s:\n%s", date, diff)
+		}
+	}
+}
+
+func TestAnAmbiguousDateIsNotGuessed(t *testing.T) {
+	t.Parallel()
+	const entry = "## 03/04/2026\n- The cache is per tenant\n"
+	alone := Parse(entry)
+	if !alone.Entries[0].Date.IsZero() || len(alone.Warnings) != 1 || !strings.Contains(alone.Warnings[0], "line 1") {
+		t.Errorf("got %v, warnings %q", alone.Entries[0].Date, alone.Warnings)
+	}
+	for other, want := range map[string]time.Month{"## 25/04/2026\n": time.April, "## 04/25/2026\n": time.March} {
+		if got := Parse(entry + other).Entries[0].Date.Month(); got != want {
+			t.Errorf("beside %q: got %s, want %s", other, got, want)
+		}
+	}
+}
+
+func TestALongEntryIsSplitNotCut(t *testing.T) {
+	t.Parallel()
+	var text strings.Builder
+	for _, e := range Parse("- " + strings.Repeat("税率", 5000)).Entries {
+		text.WriteString(e.Text)
+	}
+	if text.String() != strings.Repeat("税率", 5000) {
+		t.Error("text was lost")
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, shape := range shapes {
+		f.Add(shape.file)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "?")
+		for _, e := range Parse(text).Entries {
+			if e.Text == "" || len(e.Text) > 2*longest || !utf8.ValidString(e.Text) || e.First < 1 || e.Last < e.First || e.Last > strings.Count(text, "\n")+1 {
+				t.Fatalf("bad entry %+v", e)
+			}
+		}
+		plan(text, nil)
+	})
+}
+
+func BenchmarkParse(b *testing.B) {
+	var text strings.Builder
+	for i := 0; text.Len() < 1<<20; i++ {
+		fmt.Fprintf(&text, "## [2026-03-04] - US-%d\n- Created the command and wired it into the program\n"+
+			"- **Learnings for future iterations:**\n  - The runner executes built artifacts, so rebuild package %d before testing it\n---\n", i, i)
+	}
+	b.SetBytes(int64(text.Len()))
+	for b.Loop() {
+		Parse(text.String())
+	}
+}
