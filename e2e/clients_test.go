@@ -1,0 +1,99 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// client is how to run one agent, and how its model names each tool.
+type client struct {
+	name string
+	// prepare points the client at the mock model and returns its command line and environment.
+	prepare func(m *machine, modelURL string) (argv, env []string)
+	shell   func(line string) call
+	create  func(path, content string) call
+	mcp     func(tool string, arguments object) call
+}
+
+func clients() []client { return []client{claude(), codex(), gemini()} }
+
+func installed(path string) string {
+	return filepath.Join(os.Getenv("AFTERWORD_E2E_CLIENTS"), "node_modules", path)
+}
+
+func claude() client {
+	return client{
+		name: "claude",
+		prepare: func(_ *machine, modelURL string) ([]string, []string) {
+			program := installed("@anthropic-ai/claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/claude")
+			return []string{program, "-p", "--output-format", "json", "--allowedTools", "Bash,Write,Edit,Read,Agent,mcp__afterword"},
+				[]string{
+					"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=dummy",
+					"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1",
+				}
+		},
+		shell: func(line string) call { return call{name: "Bash", arguments: object{"command": line}} },
+		create: func(path, content string) call {
+			return call{name: "Write", arguments: object{"file_path": path, "content": content}}
+		},
+		mcp: func(tool string, arguments object) call {
+			return call{name: "mcp__afterword__" + tool, arguments: arguments}
+		},
+	}
+}
+
+const codexConfig = `model = "mock-model"
+model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, remote_plugin = false, apps = false, daemon_auto_start = false, daemon_updates = false, in_app_updates = false, unbounded_connection_retries = false }
+model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+projects.%q.trust_level = "trusted"
+`
+
+func codex() client {
+	return client{
+		name: "codex",
+		prepare: func(m *machine, modelURL string) ([]string, []string) {
+			m.write(filepath.Join(m.home, ".codex/config.toml"), fmt.Sprintf(codexConfig, modelURL, m.repo))
+			// The flag stands in for the approval that a person gives in /hooks.
+			return []string{installed(".bin/codex"), "exec", "--json", "--dangerously-bypass-hook-trust", "-s", "workspace-write"},
+				[]string{"MOCK_KEY=dummy"}
+		},
+		shell: func(line string) call { return call{name: "exec_command", arguments: object{"cmd": line}} },
+		create: func(path, content string) call {
+			return call{name: "apply_patch", input: "*** Begin Patch\n*** Add File: " + path + "\n+" + strings.TrimSpace(content) + "\n*** End Patch\n"}
+		},
+		mcp: func(tool string, arguments object) call {
+			return call{namespace: "mcp__afterword", name: tool, arguments: arguments}
+		},
+	}
+}
+
+const geminiSettings = `{"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": false},
+"telemetry": {"enabled": false}, "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}}`
+
+func gemini() client {
+	return client{
+		name: "gemini",
+		prepare: func(m *machine, modelURL string) ([]string, []string) {
+			m.write(filepath.Join(m.home, ".gemini/settings.json"), geminiSettings)
+			return []string{installed(".bin/gemini"), "-m", "gemini-2.5-flash", "-o", "json", "--approval-mode", "yolo"},
+				[]string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_CLI_TRUST_WORKSPACE=true"}
+		},
+		shell: func(line string) call { return call{name: "run_shell_command", arguments: object{"command": line}} },
+		create: func(path, content string) call {
+			return call{name: "write_file", arguments: object{"file_path": path, "content": content}}
+		},
+		mcp: func(tool string, arguments object) call {
+			return call{name: "mcp_afterword_" + tool, arguments: arguments}
+		},
+	}
+}
