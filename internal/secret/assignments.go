@@ -42,8 +42,8 @@ func quotedLength(text, quote string) int {
 	return -1
 }
 
-// nextField finds where the next name=value of a query or a connection string starts, or a sentence in a script
-// without spaces goes on.
+// nextField finds where a value ends without a space: at the next name=value of a query or a connection string, at a
+// link's address, or where a Chinese or Japanese sentence goes on.
 func nextField(bare string) int {
 	for i := range len(bare) {
 		switch c := bare[i]; {
@@ -51,7 +51,7 @@ func nextField(bare string) int {
 			if end := skip(bare, i+1, isDotted); end > i+1 && end < len(bare) && bare[end] == '=' {
 				return i
 			}
-		case c >= 0xE3:
+		case c >= 0xE3, c == ']' && strings.HasPrefix(bare[i:], "]("):
 			return i
 		}
 	}
@@ -107,6 +107,9 @@ func readAssignment(text string, sign int) (a assignment, ok bool) {
 		return a, true
 	}
 	a.value = readValue(text, start)
+	if text[sign:start] == ":" && nameEnd == sign && strings.ContainsAny(a.value.text, ":/.") {
+		return a, false // a qualified name, such as hadoop-auth:jar:3.5
+	}
 	a.tight = text[sign:start] == "=" && !isBlank(text[sign-1])
 	before := skipBack(text, nameStart, func(c byte) bool { return isBlank(c) || c == '-' || isDotted(c) && text[nameStart-1] == '.' })
 	after := skip(text, a.value.end, isBlank)
@@ -131,7 +134,7 @@ func isBasicCredential(text string) bool {
 func (a assignment) holdsSecret() bool {
 	text := a.value.text
 	switch {
-	case isPlaceholder(text), !a.value.quoted && isCode(text):
+	case isPlaceholder(text), a.isExpression():
 		return false
 	case a.class == header:
 		return isRandom(text) || isBasicCredential(text)
@@ -149,6 +152,15 @@ func (a assignment) holdsSecret() bool {
 		return len(text) >= 6 && (a.tight || a.value.quoted && !strings.Contains(text, " ") || isUnlikeProse(text))
 	}
 	return false
+}
+
+// isExpression reports whether the value only leads to the secret. A variable's password may well hold dots.
+func (a assignment) isExpression() bool {
+	text := a.value.text
+	if a.class == password && a.tight && isVariable(a.name) && every(text, isDotted) && !strings.Contains(text, "env.") {
+		return false
+	}
+	return !a.value.quoted && isCode(text)
 }
 
 // namesAnother reports whether the value talks about a secret: password=db_password, "password": "Wrong password".

@@ -45,6 +45,7 @@ var secrets = []string{
 	"Log in with password: «hunter2», then wait.",
 	"export DB_PASSWORD=«postgres»",
 	"PGPASSWORD=«secret» psql",
+	"SMTP_PASSWORD=«blue.green.horse»",
 	"DB_PASS=«p4$$w0rd!»",
 	"db:\n  password: «swordfish»\n  port: 5432",
 	"spring.datasource.password = «swordfish»",
@@ -98,6 +99,8 @@ var harmless = []string{
 	"-----BEGIN CERTIFICATE-----\n" + keyLine + "\n-----END CERTIFICATE-----",
 	"docker run -u 1000:1000 --password-stdin --token TOKEN",
 	"TestRefreshTokenIsRotatedAfter30Days token: refreshTokenHandlerV2",
+	"org.apache.hadoop:hadoop-auth:jar:3.5.0-SNAPSHOT:compile elixir_erl_pass:translate/2 test[auth=true](org.s3a.ITestS3Guard)",
+	"user_pass = '%s:%s' % pair; proxy_auth = base64.b64encode(pair); DB_PASSWORD=process.env.DB_PASSWORD",
 	"password: 必须加密保存",
 }
 

@@ -14,7 +14,7 @@ func isPlaceholder(value string) bool {
 		rest := value[1:]
 		return rest[0] == '{' || rest[0] == '(' || value[0] == '$' && (isVariable(rest) || isIdentifier(rest) || every(rest, isDigit))
 	case '%':
-		return len(value) == 2 || value[1] == '(' || strings.HasSuffix(value, "%")
+		return len(value) == 2 || value[1] == '(' || strings.Count(value, "%s") > 1 || strings.HasSuffix(value, "%")
 	}
 	return strings.HasSuffix(value, "...") || strings.HasSuffix(value, "…") ||
 		every(value, func(c byte) bool { return c == 'x' || c == 'X' || c == '-' }) ||
@@ -34,7 +34,8 @@ func isCode(value string) bool {
 	for _, member := range [...]string{"::", "->", "?."} {
 		head = strings.ReplaceAll(head, member, ".")
 	}
-	return isIdentifier(head) && (strings.ContainsAny(value, "([<") || strings.Contains(head, "."))
+	isCall, isMember := strings.ContainsAny(value, "([<"), strings.Contains(head, ".")
+	return isIdentifier(head) && (isCall || isMember) || isCall && isMember && every(head, isDotted)
 }
 
 // isIdentifier reports whether text is made of words, as names are and generated secrets are not.
