@@ -67,12 +67,13 @@ func Connect(ctx context.Context, repo Repo, env Environment) (*Client, error) {
 
 // apiOf returns the API that serves host, and whether the user's environment vouches for it.
 func apiOf(host string, getenv func(string) string) (api string, chosen bool) {
-	// A workflow sets both variables for its own server, which need not be this repository's.
-	server, err := url.Parse(getenv("GITHUB_SERVER_URL"))
-	if api := getenv("GITHUB_API_URL"); api != "" && err == nil && (server.Host == "" || strings.EqualFold(server.Host, host)) {
+	// A workflow sets these two, and a token, for its own server, which need not be this repository's.
+	api, server := getenv("GITHUB_API_URL"), getenv("GITHUB_SERVER_URL")
+	ours := server == "" || strings.HasSuffix(strings.ToLower(strings.TrimRight(server, "/")), "://"+host)
+	if api != "" && ours {
 		return api, true
 	}
-	chosen = host == publicHost || strings.EqualFold(getenv("GH_HOST"), host)
+	chosen = host == publicHost && ours || strings.EqualFold(getenv("GH_HOST"), host)
 	if host == publicHost || strings.HasSuffix(host, ".ghe.com") {
 		return "https://api." + host, chosen
 	}
