@@ -47,8 +47,11 @@ func Mine(ctx context.Context, options Options) ([]wire.Finding, error) {
 		return nil, err
 	}
 	findings := []wire.Finding{}
+	keys := map[string]bool{}
 	for _, c := range slices.Concat(repo.testLayout(), repo.fileNames(), repo.homes(), repo.companions(), repo.registries(), repo.duties(), repo.messageForms(), habits) {
-		findings = append(findings, c.finding())
+		if !keys[c.key] {
+			findings, keys[c.key] = append(findings, c.finding()), true
+		}
 	}
 	return findings, nil
 }

@@ -134,6 +134,12 @@ func TestFilesThatChangeTogetherSurviveARename(t *testing.T) {
 	c.expect(map[string]string{"together:models.go": "workflow: Keep `models.go` and `schema.sql` in step (changed together in 5 of 5 commits).", "together:schema.sql": ""})
 }
 
+func TestManyLikeFilesAreOnePattern(t *testing.T) {
+	c := newCheckout(t)
+	c.commits(5, "translate", "lang/de.json", "lang/en.json", "lang/es.json", "lang/fr.json", "lang/it.json")
+	c.expect(map[string]string{"together:lang/*.json": "workflow: Keep all of `lang/*.json` in step (changed together in 5 of 5 commits)."})
+}
+
 func TestAMergedBranchIsOneCase(t *testing.T) {
 	c := newCheckout(t)
 	c.commits(1, "start", "README.md")

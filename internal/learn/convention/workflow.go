@@ -31,26 +31,49 @@ func (r *repository) companions() []convention {
 	told := map[string]bool{}
 	for _, name := range with.busiest() {
 		partners := slices.DeleteFunc(with[name].winners(), func(other string) bool { return !isNews(with, name, other) })
-		if len(partners) == 0 || told[name] || len(found) == maxPerMiner {
+		// A file that changes with a group already told of would only repeat that note.
+		if len(partners) == 0 || told[name] || !slices.ContainsFunc(partners, func(other string) bool { return !told[other] }) || len(found) == maxPerMiner {
 			continue
 		}
-		subject, mutual := name, true
+		found = append(found, companion(with, name, partners))
 		for _, other := range partners {
-			if holds(with[other].votes[name], with[other].cases) {
-				told[other], subject = true, min(subject, other)
-			} else {
-				mutual = false
-			}
+			told[other] = told[other] || holds(with[other].votes[name], with[other].cases) || len(partners) > maxPartners
 		}
-		named := partners[:min(len(partners), maxPartners)]
-		c := convention{key: "together:" + subject, kind: typeWorkflow, files: append([]string{name}, named...)}
-		c.support = "changed together in " + with[name].support(named[len(named)-1], "commits")
-		if c.rule = fmt.Sprintf("When you change %s, also update %s", code(name), list(partners)); mutual {
-			c.rule = "Keep " + list(slices.Sorted(slices.Values(append(partners, name)))) + " in step"
-		}
-		found = append(found, c)
 	}
 	return found
+}
+
+func companion(with polls, name string, partners []string) convention {
+	weakest := partners[len(partners)-1]
+	c := convention{
+		key: "together:" + name, kind: typeWorkflow, files: append([]string{name}, partners[:min(len(partners), maxPartners)]...),
+		rule:    fmt.Sprintf("When you change %s, also update %s", code(name), list(globbed(partners))),
+		support: "changed together in " + with[name].support(weakest, "commits"),
+	}
+	group := globbed(slices.Sorted(slices.Values(append(slices.Clone(partners), name))))
+	if len(group) == 1 || !slices.ContainsFunc(partners, func(other string) bool { return !holds(with[other].votes[name], with[other].cases) }) {
+		c.key, c.rule = "together:"+group[0], "Keep "+answerIf(len(group) == 1, "all of ")+list(group)+" in step"
+	}
+	return c
+}
+
+// globbed writes many files of one folder and extension, such as translations, as one pattern.
+func globbed(names []string) []string {
+	glob := func(name string) string { return path.Join(path.Dir(name), "*"+path.Ext(name)) }
+	count := map[string]int{}
+	for _, name := range names {
+		count[glob(name)]++
+	}
+	var out []string
+	for _, name := range names {
+		if count[glob(name)] > maxPartners+1 {
+			name = glob(name)
+		}
+		if !slices.Contains(out, name) {
+			out = append(out, name)
+		}
+	}
+	return out
 }
 
 func isData(name string) bool { return languageOf(path.Ext(name)) == "" }
