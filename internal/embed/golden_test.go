@@ -12,7 +12,7 @@ import (
 	"github.com/afterword/afterword/internal/embed/vec"
 )
 
-// golden is a line that testdata/golden.py wrote.
+// golden is a line that a script in testdata wrote.
 type golden struct {
 	Text   string
 	Tokens []int32
@@ -43,7 +43,7 @@ func matchGolden(t *testing.T, m *Model, path string) {
 		if err := json.Unmarshal(line, &want); err != nil {
 			t.Fatal(err)
 		}
-		if got := m.tokens(want.Text, 0); !slices.Equal(got, want.Tokens) {
+		if got := m.tokens(want.Text, 0); want.Tokens != nil && !slices.Equal(got, want.Tokens) {
 			t.Errorf("tokens of %q:\n got %v\nwant %v", want.Text, got, want.Tokens)
 		}
 		got, err := m.Embed(want.Text, 0)
@@ -62,6 +62,11 @@ func matchGolden(t *testing.T, m *Model, path string) {
 func TestMiniLMMatchesReference(t *testing.T) {
 	t.Parallel()
 	matchGolden(t, mustOpen(t, embedtest.Real(t)), "testdata/golden.jsonl")
+}
+
+func TestStaticMatchesReference(t *testing.T) {
+	t.Parallel()
+	matchGolden(t, mustOpen(t, "testdata/static"), "testdata/static/golden.jsonl")
 }
 
 func mustOpen(t testing.TB, folder string) *Model {

@@ -18,7 +18,8 @@ import (
 func Open(folder string) (*Model, error) {
 	m := &Model{folder: folder}
 	if err := guard(m.load); err != nil {
-		return nil, errors.Join(m.fail(err), m.Close())
+		_ = m.Close() // err is the one to report
+		return nil, m.fail(err)
 	}
 	return m, nil
 }
@@ -61,7 +62,7 @@ func (m *Model) load() error {
 func readTokenizer(folder string) (t *wordpiece.Tokenizer, checksum uint32, err error) {
 	data, err := os.ReadFile(filepath.Join(folder, tokenizerFile))
 	if err == nil {
-		t, err = wordpiece.Parse(string(data))
+		t, err = wordpiece.Parse(data)
 	}
 	return t, crc32.ChecksumIEEE(data), inFile(tokenizerFile, err)
 }

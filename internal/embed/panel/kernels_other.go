@@ -6,10 +6,6 @@ func quantizeWeights(dst []int16, src []float32) float32 { return quantizeWeight
 
 func quantizePanel(dst []pair, scale *Row, src []Row) { quantizePanelGo(dst, scale, src) }
 
-func tile(dst *[tileRows]Row, weights []int16, x []pair, xScale *Row, scales, bias *[tileRows]float32, _ *float32) {
-	tileGo(dst, weights, x, xScale, scales, bias)
-}
-
 func addNorm(x, addend []Row, weight, bias []float32, epsilon float32) {
 	addNormGo(x, addend, weight, bias, epsilon)
 }

@@ -15,7 +15,8 @@ func (t *Tokenizer) Encode(text string, limit int) []int32 {
 	for text != "" && len(e.ids) < limit {
 		if token := t.specialAt(text); token != "" {
 			e.endWord()
-			e.ids = append(e.ids, t.vocabulary[token])
+			id, _ := t.ID(token)
+			e.ids = append(e.ids, id)
 			text = text[len(token):]
 			continue
 		}
@@ -107,7 +108,7 @@ func (e *encoder) longestPiece(prefix string, rest []byte) (id int32, size int) 
 		if size < len(rest) && !utf8.RuneStart(rest[size]) {
 			continue
 		}
-		if id, ok := e.vocabulary[string(e.key[:len(prefix)+size])]; ok {
+		if id, ok := e.vocabulary.find(e.key[:len(prefix)+size]); ok {
 			return id, size
 		}
 	}
