@@ -5,7 +5,7 @@ import "strings"
 // lastingPhrases say that what is asked holds beyond this task.
 const lastingPhrases = "from now on|from here on out|from here on|from this point on|from this point forward|from today on|" +
 	"going forward|moving forward|henceforth|in the future|in future|for future reference|for the future|for next time|" +
-	"next time|as a general rule|as a rule of thumb|as a rule|in all future sessions|in future sessions|in all future work|in all future|for all future|in every session|starting now|starting today"
+	"next time|as a general rule|as a rule of thumb|as a rule|in all future sessions|in future sessions|in all future work|for all future changes|for all future work|in all future|for all future|in every session|starting now|starting today"
 
 // oneOffPhrases tie a request to the task at hand.
 const oneOffPhrases = "this once|this time|this task|this session|this conversation|this chat|this pr|this ticket|this run|today only|just for today"
@@ -26,7 +26,7 @@ func isQuestion(s sentence) bool {
 
 // remembered returns what follows "remember that" and its like.
 func remembered(s sentence) (sentence, bool) {
-	w := s.words.skip("can you|could you|would you|will you|please|i want you to|i need you to|you should|you must|always")
+	w := s.words.skip("can you|could you|would you|will you|please|i want you to|i'd like you to|i need you to|you should|you must|always")
 	rest, ok := w.cut("remember|keep in mind|bear in mind|don't forget|do not forget|never forget|for future reference|" +
 		"note for the future|note for next time|note for later|for next time|for the record|save to memory|add to memory|" +
 		"note that for the future|save this to memory|add this to your memory|commit to memory|memorize|memorise|make a note|take note")
@@ -59,7 +59,7 @@ const finiteVerbs = "is|are|has|have|needs|need|uses|use|runs|run|lives|live|mus
 
 // commands recognises "always" or "never" before a verb that the agent is to carry out.
 func commands(w words) bool {
-	if w.startsWith("make it a habit|get into the habit|get in the habit|you're never to|you are never to") {
+	if w.startsWith("only ever|make it a habit|get into the habit|get in the habit|you're never to|you are never to") {
 		return true
 	}
 	w, _ = w.skip("for now|for the moment|for the time being").cut("can you|could you|would you|will you|make sure that you|make sure you|make sure to|make sure we|be sure to|" +
@@ -85,6 +85,12 @@ func commands(w words) bool {
 
 // forbidsForGood recognises a command that ends in "always", "ever" or "again".
 func forbidsForGood(w words) bool {
+	if rest, ok := w.cut("we don't|we do not"); ok {
+		return len(rest) > 1 && rest[len(rest)-1].text == "ever"
+	}
+	if len(w) > 3 && w.startsWith("use|prefer") && w[2:].hasAny("never") {
+		return true // "use pathlib, never os.path"
+	}
 	if len(w) < 3 || !isImperative(w) {
 		return false
 	}
@@ -113,7 +119,7 @@ func prefers(w words) bool {
 // namesCustom recognises "our convention is…", "rule: …" and "in this repo we…".
 func namesCustom(w words) bool {
 	if rest, ok := w.cut("our convention is|our policy is|our rule is|the convention here is|the rule here is|team convention|" +
-		"house rule|new rule|general rule|golden rule|standing rule|hard rule|ground rule|rule of thumb|team policy|project convention"); ok {
+		"it's our policy to|it is our policy to|house rule|new rule|general rule|golden rule|standing rule|hard rule|ground rule|rule of thumb|team policy|project convention"); ok {
 		return len(rest) >= 2
 	}
 	w = w.skip("one|a|another")
@@ -171,6 +177,10 @@ func looksAhead(s sentence) bool {
 	sure := phrase.startsWith("from|henceforth|as a|starting")
 	opens := len(before) == 0 || oneOf(before[len(before)-1].text, "and|but|so|please") || strings.ContainsAny(s.gapBefore(len(before)), ",;:—")
 	if after = after.withoutLeadIn(); opens && len(after) > 1 {
+		// Unless a comma ends it, a weak cue may be the start of something else: "in the future tense".
+		if !sure && !strings.ContainsAny(s.gapBefore(len(before)+len(phrase)), ",:") && !after.startsWith(commandOpenings) {
+			return false
+		}
 		return directs(after, sure || phrase.startsWith("going|moving"))
 	}
 	if len(before) == 0 || len(after) > 0 && !strings.ContainsAny(s.gapBefore(len(s.words)-len(after)), ",;") {
@@ -181,6 +191,8 @@ func looksAhead(s sentence) bool {
 	}
 	return before.startsWith("use|don't|do not|avoid|ask|prefer|always|never") && !phrase.startsWith("by default")
 }
+
+const commandOpenings = "i|we|we're|we'll|you|let's|lets|all|every|always|never|don't|do|use|ask|run|keep|put|add|write|avoid|prefer|make|check|fix|only|stop|tell|try|include"
 
 // directs reports whether words tell the agent what to do. After a sure cue, a plain declaration does too.
 func directs(w words, sure bool) bool {
@@ -207,7 +219,7 @@ func leans(w words) bool {
 		rest := w[i+1:]
 		switch current.text {
 		case "this", "these", "those":
-			if !rest.startsWith("repo|repository|project|codebase|team|monorepo|point|machine|company|org") {
+			if !rest.startsWith("repo|repository|project|codebase|team|monorepo|app|service|package|point|machine|company|org") {
 				return true
 			}
 		case "that":
@@ -216,7 +228,7 @@ func leans(w words) bool {
 				return true
 			}
 		case "it", "them":
-			if content <= 1 && !rest.startsWith("is|short|simple") {
+			if content <= 1 && !rest.startsWith("is|short|simple|a habit") {
 				return true
 			}
 		default:

@@ -95,15 +95,23 @@ func (s sentence) from(rest words) sentence {
 
 func (s sentence) withoutLeadIn() sentence { return s.from(s.words.withoutLeadIn()) }
 
+// clause is the rest of a sentence from some point. One that stands alone makes sense without
+// what came before, unlike the second half of "when in doubt, always ask".
+type clause struct {
+	sentence
+	standsAlone bool
+}
+
 // clauses returns the sentence, then its rest from each point at which a new command may begin.
-func (s sentence) clauses() []sentence {
-	all := []sentence{s}
+func (s sentence) clauses() []clause {
+	all := []clause{{sentence: s}}
 	for i := 1; i < len(s.words); i++ {
 		head, gap := s.words[:i], s.gapBefore(i)
-		labelled := strings.Contains(gap, ":") && head.hasAny(ruleLabels) && !head.hasAny(pasteWords+"|lint|add")
+		labelled := strings.Contains(gap, ":") && (head.hasAny(ruleLabels) || head.startsWith("i|i'm|i've")) && !head.hasAny(pasteWords+"|lint|add|got|get|see")
 		joined := strings.ContainsAny(gap, ",;—–(") || strings.Contains(gap, " - ") || oneOf(s.words[i].text, "and|but|so")
 		if labelled || joined && opensToCommand(head, s.words[i:]) {
-			all = append(all, s.from(s.words[i:]))
+			conditional := head.startsWith("when|if|before|after|for|in|on|while")
+			all = append(all, clause{s.from(s.words[i:]), !conditional && (labelled || s.words[i:].startsWith("and|but|also"))})
 		}
 	}
 	return all
@@ -115,6 +123,9 @@ const ruleLabels = "rule|policy|convention|preference|reminder|thing|note|import
 func opensToCommand(head, rest words) bool {
 	if head.hasAny("says|said|saying|wrote|titled|called|named|claims|claim|that it|should|to say") {
 		return false
+	}
+	if rest.startsWith("so we|so you|so that") {
+		return false // a purpose, not a rule
 	}
 	if rest.withoutLeadIn().startsWith("please|you|we|i") || rest.startsWith("please|so") {
 		return true

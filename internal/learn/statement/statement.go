@@ -85,9 +85,17 @@ func match(s sentence) (sentence, Kind, bool) {
 	if kind, ok := otherLanguage(s); ok {
 		return s, kind, true
 	}
-	for _, clause := range s.clauses() {
-		w := clause.withoutLeadIn().words
-		if commands(w) || forbidsForGood(w) || prescribes(w) || prefers(w) || namesCustom(w) {
+	for _, c := range s.clauses() {
+		rest := c.withoutLeadIn()
+		if fact, ok := remembered(rest); ok && c.standsAlone {
+			return fact, factKind(fact.words), true
+		}
+		w := rest.words
+		isRule := commands(w) || forbidsForGood(w) || prescribes(w) || prefers(w) || namesCustom(w)
+		if c.standsAlone && (isRule || w.startsWith(lastingPhrases) && looksAhead(rest)) {
+			return rest, ruleKind(w), true
+		}
+		if isRule {
 			return s, ruleKind(s.words), true
 		}
 	}

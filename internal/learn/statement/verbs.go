@@ -23,7 +23,7 @@ const (
 func isImperative(w words) bool {
 	w = w.skip("please|always|never|don't|do not|only|also|ever")
 	// In "tests are slow" or "build always fails" the first word is a noun.
-	return isVerbPhrase(w) && !w[1:].startsWith("is|are|was|were|has|isn't|doesn't|always|never|should|must|will|fails|failed")
+	return isVerbPhrase(w) && !w[1:].startsWith("uses|runs|listens|returns|sets|is|are|was|were|has|isn't|doesn't|always|never|should|must|will|fails|failed")
 }
 
 // isVerbPhrase reports whether words begin with the bare form of a verb.
