@@ -43,7 +43,7 @@ var cuePatterns = sync.OnceValue(func() *cues {
 			`(?:should|must|we|to) (?:always|never)`, `must(?: not|n't)?`, `i(?:'d| would)? (?:avoid|prefer)`,
 			`we (?:generally |usually |typically |normally |only |try to |tend to )?(?:use|prefer|avoid|keep|put|require|store|name|treat)`,
 			`we (?:don't|do not|no longer) (?:use|allow|want|support|call|commit|expose|log|put|store|accept|edit|import|throw|panic)`,
-			`convention|policy|as a rule|in general|rule of thumb|style guide|(?:our|per the|coding|contributing) guidelines?|best practice|going forward|from now on|in (?:the )?future|next time`,
+			`convention|policy|our (?:existing |code |coding )?style|generally,|as a rule|in general|rule of thumb|style guide|(?:our|per the|coding|contributing) guidelines?|best practice|going forward|from now on|in (?:the )?future|next time`,
 			`in this (?:repo|repository|project|codebase|code base|package|module)`, `(?:every|each|all|any) (?:\S+ ){1,3}(?:needs?|should|ha(?:s|ve) to|requires?|go(?:es)?)`,
 			`(?:is|are) (?:deprecated|forbidden|banned|not allowed|(?:auto-?)?generated)`, `belongs? (?:in|to|under)`).String()),
 		firm: words(`should(?:n't)?|ought to|needs?|ha(?:s|ve) to|please|pls|let's|make sure|be sure|remember to|don't forget|requires?|required|missing|forgot`,
@@ -70,12 +70,13 @@ var cuePatterns = sync.OnceValue(func() *cues {
 
 		wording: re(`(?:^|\s)s/\S+/|^\S+ (?:->|=>|→) \S+$|` + words(`typos?|grammar|spelling|misspel\w+|wording|reword|rephrase|phrasing|sentence|punctuation|commas?|capitali[sz]\w+|parenthes[ei]s`,
 			`indent\w*|white ?space|(?:blank|empty|new|extra) ?lines?|line ?breaks?|trailing|formatting|alignment|renam\w+|better names?|naming is|names are|is this called`,
-			`(?:the|this|these|that|a) comments?|explain|elaborate|clarify|mention|say|sounds|made clear|(?:remove|drop|add) "[^"]*"`).String()),
+			`(?:the|this|these|that|a) comments?|the docstring|explain|elaborate|clarify|mention|say|sounds|made clear|(?:remove|drop|add) "[^"]*"`).String()),
 		tidying: words(`remov(?:e|ed)|drop(?:ped)?|deleted?|revert|unnecessary|unneeded|redundant|unused|leftover|left over|outdated|accidental\w*|stray|unrelated`,
 			`(?:not|n't|no longer|actually|still|really) (?:seem )?(?:needed|necessary|need|used)|no need|do we need`),
 		patch: words(`(?:this|the|that|another|separate|next|previous|follow-?up) (?:pr|pull request|commit|diff|patch)|old code|follow-?up|rebase|squash|merge conflicts?|cherry-pick`,
-			`same (?:here|as above|below|thing)|ditto|(?:see|as) (?:above|below)|if you touch|line \d+|my (?:suggestion|comment|machine|laptop)|something like`),
-		doubt: words(`not sure|of the mind|annoying|a bit sad|i was about to|wonder(?:ing)?|i guess|i assume|iiuc|curious|no strong|up to you|feel free|not a big deal|i'm not saying|just noting|do i have this|not blocking`),
+			`same (?:here|as above|below|thing)|ditto|(?:see|as) (?:above|below)|if you touch|line \d+|my (?:suggestion|comment|machine|laptop|pr)|something like`,
+			`in the same way|i'll (?:fix|do|change)|(?:this|it) should (?:be|read) §|before (?:we start|releasing|merging)|(?:move|put) (?:this|it) (?:up|down)`),
+		doubt: words(`not sure|of the mind|annoying|a bit sad|i was about to|wonder(?:ing)?|i guess|i assume|iiuc|curious|no strong|up to you|if you want(?:ed)?|vague|feel free|not a big deal|i'm not saying|just noting|do i have this|not blocking`),
 
 		chatter: re(`^\W*(?:(?:re|ut|cr|t|concept |approach |code review |tested )?-?n?ack\b|lgtm|sgtm|\+1|done\b|fixed\b|ok(?:ay)?\b|ah\b|thanks?\b|thx\b|sorry|my apologies|ship it|ping\b|cc\b|/\w+|agreed?\b|yeah\b|see https?:)|` +
 			words(`(?:see|left|leaving|added|have|address|fix|resolve|with|just|only) (?:\w+ ){0,3}(?:comments?|notes|nits?|suggestions|questions|remarks|feedback|inline|below|above)`,

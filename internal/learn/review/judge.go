@@ -62,13 +62,13 @@ func weigh(text string) sentence {
 	}
 	s.asks = asks
 	s.score = max(request, hazard) + min(request, hazard, 1) +
-		points(t, c.alternative, 2) + points(t, c.precedent, 1) + points(t, c.practice, 1) + points(t, c.reason, 1) -
-		points(t, c.doubt, 2) - points(t, c.patch, 2)
+		points(t, c.alternative, 2) + points(t, c.precedent, 1) + points(t, c.practice, 1) + points(t, c.reason, 1)
 	if s.rule {
 		s.score = max(s.score, 1) + 3
 	} else {
 		s.score -= points(t, c.wording, 3) + points(t, c.tidying, 2)
 	}
+	s.score -= points(t, c.doubt, 2) + points(t, c.patch, 2)
 	if question && !strings.Contains(t, " you ") {
 		s.score--
 	}

@@ -20,7 +20,7 @@ var markupPatterns = sync.OnceValue(func() *markup {
 	return &markup{
 		comment:      re(`(?s)<!--.*?-->`),
 		details:      re(`(?i)</?details\b[^>]*>`),
-		tag:          re(`(?i)</?(?:a|b|i|p|br|em|strong|sub|sup|img|div|span|summary|blockquote|picture|source)(?:\s[^>]*)?/?>`),
+		tag:          re(`(?i)</?(?:a|b|i|p|br|em|strong|sub|sup|img|div|span|summary|blockquote|picture|source)(?:\s[^>]*)?/?>|\B:[a-z_]+:\B`),
 		image:        re(`!\[[^\]]*\]\([^)]*\)`),
 		link:         re(`\[([^\]]+)\]\([^)]*\)`),
 		bareLink:     re(`\s*\((?:[Ss]ee|cf\.?|e\.g\.|ref)?[^()\s]*(?: e\.g\.)? ?https?://[^()]*\)|,? (?:see|like)(?: e\.g\.| also)?:? https?://\S*[^\s.,]|^(?:As p|P)er https?://\S+,`),
@@ -182,7 +182,7 @@ func sentences(text string) []string {
 
 func abbreviated(text string) bool {
 	switch strings.ToLower(text[strings.LastIndexAny(text, " (")+1:]) {
-	case "e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "approx.", "resp.", "z.b.":
+	case "e.g.", "i.e.", "eg.", "ie.", "vs.", "cf.", "etc.", "approx.", "resp.", "z.b.", "1.", "2.", "3.":
 		return true
 	}
 	return false
