@@ -186,8 +186,8 @@ func (o *object) isRemark() bool {
 	case approved, changesRequested, dismissed, pending, "COMMENTED":
 		return true
 	case "", "SUBMITTED":
-		signed := o.User.Login+o.Author.Login+o.Association+o.GHAssociation+o.Path != ""
-		return o.Body != nil && o.Title == "" && signed
+		identified := o.User.Login+o.Author.Login+o.Association+o.GHAssociation+o.Path+string(o.ID) != ""
+		return o.Body != nil && o.Title == "" && identified
 	}
 	return false
 }
