@@ -34,8 +34,9 @@ var (
 	failureList = newPattern(`(?i)^(?:\d+ failing|(?:test )?failures?:|errors(?:,| and) failures.*|there (?:was|were) \d+ (?:failure|error).*)$`)
 	otherList   = newPattern(`(?i)^(?:pending:|there (?:was|were) \d+ (?:skipped|incomplete|risky|warning|deprecat)|tests not run)`)
 	// selfEvident is a numbered failure of ExUnit or Playwright, which print no heading.
-	selfEvident = newPattern(`^\d+\) (?:(?:doc)?test .* \([\w.]+\)$|.*\.[jt]s:\d+:\d+ › )`)
-	goTestStart = newPattern(`^=== (?:RUN|CONT|NAME) +(\S+)`)
+	selfEvident  = newPattern(`^\d+\) (?:(?:doc)?test .* \([\w.]+\)$|.*\.[jt]s:\d+:\d+ › )`)
+	minitestName = newPattern(`^[A-Z][\w:]*#test_\w+`)
+	goTestStart  = newPattern(`^=== (?:RUN|CONT|NAME) +(\S+)`)
 )
 
 // findBlocks returns the blocks of a step, in order.
@@ -48,7 +49,7 @@ func findBlocks(lines []line) []block {
 		}
 		b := newBlock(lines, at)
 		at = b.last()
-		if n := len(blocks); n > 0 && continuesList(&blocks[n-1], &b) {
+		if n := len(blocks); n > 0 && belongsTo(&blocks[n-1], &b) {
 			blocks[n-1].rows = append(blocks[n-1].rows, slices.DeleteFunc(b.rows, func(row int) bool { return row <= blocks[n-1].last() })...)
 		} else {
 			blocks = append(blocks, b)
@@ -57,8 +58,12 @@ func findBlocks(lines []line) []block {
 	return blocks
 }
 
-func continuesList(list, next *block) bool {
-	return list.rule == next.rule && list.rule.list && next.rows[0]-list.last() <= listGap
+// belongsTo says whether a block is the next entry of a list, or the crash of the test just named.
+func belongsTo(first, next *block) bool {
+	if first.category == TestFailure && next.category == Runtime && next.weight == report {
+		return next.anchor == first.last()+1
+	}
+	return first.rule == next.rule && first.rule.list && next.rows[0]-first.last() <= listGap
 }
 
 // dropStrayNumbers unmarks lines like "1) …" that are not in a list of failures: steps, pending tests, progress.
@@ -92,19 +97,35 @@ func newBlock(lines []line, at int) block {
 	for lines[b.last()].body == "" {
 		b.rows = b.rows[:len(b.rows)-1]
 	}
-	test := lines[at].match.test
-	if r.through != "" {
-		if closing := r.end.find(lines[b.last()].body); len(closing) > 1 {
-			test = closing[1]
-		}
-	}
-	if test != "" {
+	if test := testName(lines[at : b.last()+1]); test != "" {
 		b.tests = []string{test}
 	}
 	if at+1 < end && strings.HasPrefix(lines[at+1].body, "--> ") && b.weight == hint { // rustc, for an error with no code
 		b.weight, b.category = report, Compilation
 	}
 	return b
+}
+
+// testName is usually in a block's first line. GoogleTest puts it in the last, Minitest in the second,
+// and Mocha gives each suite a line.
+func testName(lines []line) string {
+	first := lines[0]
+	r := first.match.rule
+	if r.through != "" {
+		if closing := r.end.find(lines[len(lines)-1].body); len(closing) > 1 {
+			return closing[1]
+		}
+	}
+	if first.match.test == "" && r.category == TestFailure && len(lines) > 1 {
+		return strings.Join(minitestName.find(lines[1].body), "")
+	}
+	name := first.match.test
+	for i := 1; r.rule.start == numberedFailure && i < len(lines) && lines[i].indent > max(lines[i-1].indent, first.indent+3); i++ {
+		if name += " " + lines[i].body; strings.HasSuffix(name, ":") {
+			return strings.TrimSuffix(name, ":")
+		}
+	}
+	return first.match.test
 }
 
 // rowsAbove finds what belongs to a block but comes before its first line.

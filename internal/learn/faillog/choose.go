@@ -8,10 +8,11 @@ import (
 )
 
 const (
-	clusterGap = 6  // lines that may part two errors of one account
-	tailLines  = 12 // shown when no tool's report explains the failure
-	nearEnd    = 30 // a failure that nothing else confirms must be this close to the end
-	margin     = 2  // reports that score this close to the best are failures too
+	clusterGap    = 6  // lines that may part two errors of one account
+	tailLines     = 12 // shown when no tool's report explains the failure
+	nearEnd       = 30 // a failure that nothing else confirms must be this close to the end
+	maxCandidates = 40 // blocks described, of which many may be the same failure
+	margin        = 2  // reports that score this close to the best are failures too
 )
 
 // explainStep returns the failures in a step's output. A step that is known to have failed has at least one.
@@ -21,14 +22,21 @@ func explainStep(s *step, root string) []Failure {
 	if !s.failed && !out.showsFailure(blocks) {
 		return nil
 	}
+	chosen := out.choose(blocks)
+	if len(chosen) == 0 {
+		return []Failure{silentFailure(s)}
+	}
 	var failures []Failure
-	for _, b := range out.choose(blocks) {
-		if failures = addFailure(failures, describe(out.lines, b, s.command, root)); len(failures) == maxFailures {
-			break
+	var shown []string
+	for _, b := range chosen[:min(len(chosen), maxCandidates)] {
+		before := len(failures)
+		if failures = addFailure(failures, describe(out.lines, b, s.command, root)); len(failures) > before {
+			shown = append(shown, failures[before].Lines...)
 		}
 	}
-	if len(failures) == 0 {
-		return []Failure{silentFailure(s)}
+	if main := chosen[0]; main.weight == report && len(shown) < maxLines {
+		main.context = out.around(main, blocks, shown)
+		failures[0] = describe(out.lines, main, s.command, root)
 	}
 	return failures
 }
@@ -100,7 +108,7 @@ func (a *account) choose(blocks []block) []block {
 	case best < 0:
 		return a.tailAlone()
 	case blocks[best].weight < report:
-		return []block{a.withSurroundings(cluster(blocks, best))}
+		return []block{a.withSurroundings(cluster(blocks, best), blocks)}
 	}
 	category := blocks[best].category
 	var main, others []block
@@ -108,25 +116,24 @@ func (a *account) choose(blocks []block) []block {
 		switch {
 		case b.weight == report && b.category == category:
 			main = append(main, b)
-		case b.weight == report && a.score(&blocks[i]) >= min(top, 9)-margin && category != TestFailure:
+		case b.weight == report && a.score(&blocks[i]) >= min(top, 9)-margin && (category != TestFailure || b.category == Runtime):
 			others = append(others, b)
 		}
 	}
-	main = mergeTests(main)
-	if len(main[0].rows) == 1 && main[0].rule.title {
-		main[0].rows = a.withCause(main[0], blocks)
-	}
-	return append(main, others...)
+	return append(mergeTests(main), others...)
 }
 
 // mergeTests joins what a runner says about one test in several places, and puts the tests that it explains first.
 func mergeTests(blocks []block) []block {
 	var merged []block
-	places := map[string]int{}
+	places, parents := map[string]int{}, map[string]bool{} // a Go test fails with its subtests
 	for _, b := range blocks {
 		name := ""
 		if len(b.tests) > 0 {
 			name = shortTestName(b.tests[0])
+			if parent, _, nested := strings.Cut(b.tests[0], "/"); nested {
+				parents[parent] = true
+			}
 		}
 		at, known := places[name]
 		if !known || name == "" || len(b.rows) > 1 && len(merged[at].rows) > 1 && b.rule == merged[at].rule {
@@ -140,89 +147,16 @@ func mergeTests(blocks []block) []block {
 		}
 		merged[at].tests = []string{fuller}
 	}
+	merged = slices.DeleteFunc(merged, func(b block) bool { return len(b.rows) == 1 && len(b.tests) > 0 && parents[b.tests[0]] })
 	slices.SortStableFunc(merged, func(x, y block) int { return cmp.Compare(min(len(y.rows), 2), min(len(x.rows), 2)) })
 	return merged
 }
 
 // shortTestName drops the file, class or suite that a runner names only in some places.
 func shortTestName(name string) string {
-	bare, _, _ := strings.Cut(name, "[")
-	if at := strings.LastIndexAny(bare, ":.>›"); at >= 0 && at < len(bare)-3 {
+	bare, _, _ := strings.Cut(strings.ReplaceAll(name, "›", "  >"), "[") // as many bytes
+	if at := strings.LastIndexAny(bare, ":.>"); at >= 0 && at < len(bare)-3 && at < len(name) {
 		name = name[at+1:]
 	}
-	return strings.TrimLeft(strings.ToValidUTF8(name, ""), " ")
-}
-
-// withCause adds to a test's bare name the crash that follows it, or else the lines that led up to it.
-func (a *account) withCause(b block, blocks []block) []int {
-	for _, next := range blocks {
-		if next.anchor > b.anchor && next.anchor <= b.anchor+2 && next.category == Runtime {
-			return append(b.rows, next.rows...)
-		}
-	}
-	return b.rows
-}
-
-// cluster widens a block to the errors next to it, and lets the weightiest and earliest of them lead.
-func cluster(blocks []block, best int) block {
-	from, to := best, best
-	for from > 0 && blocks[from].rows[0]-blocks[from-1].last() <= clusterGap && blocks[best].anchor-blocks[from-1].last() < maxLines {
-		from--
-	}
-	for to+1 < len(blocks) && blocks[to+1].rows[0]-blocks[to].last() <= clusterGap && blocks[to+1].anchor-blocks[best].last() < maxLines {
-		to++
-	}
-	lead := slices.MaxFunc(blocks[from:to+1], func(x, y block) int { return cmp.Compare(x.weight, y.weight) })
-	lead.context = span(blocks[from].rows[0], blocks[to].last()+1)
-	return lead
-}
-
-// withSurroundings adds the end of the output to a block that may not be the whole story.
-func (a *account) withSurroundings(b block) block {
-	size := tailLines
-	if b.weight == trace {
-		size /= 2
-	}
-	b.context = slices.Concat(b.context, span(max(0, b.rows[0]-2), min(len(a.lines), b.last()+4)), a.tail(size))
-	return b
-}
-
-// tailAlone stands for a failure that nothing recognises: the last words before the tool gave up.
-func (a *account) tailAlone() []block {
-	rows := a.tail(tailLines)
-	if len(rows) == 0 && a.lastEcho >= 0 {
-		rows = []int{a.lastEcho}
-	}
-	if len(rows) == 0 {
-		return nil
-	}
-	b := block{rule: &compiledRule{}, category: Other, anchor: rows[0], rows: rows[:1], context: rows}
-	if a.lastEcho >= 0 {
-		b.category = cmp.Or(a.lines[a.lastEcho].match.rule.category, Other)
-	}
-	return []block{b}
-}
-
-// tail returns the last lines that say something, the last one first.
-func (a *account) tail(size int) []int {
-	var rows []int
-	for row, l := range slices.Backward(a.lines) {
-		if w := l.match.weight(); l.body != "" && w != echo && w != noise && !isRuler(l.body) {
-			if rows = append(rows, row); len(rows) == size {
-				break
-			}
-		}
-	}
-	if len(rows) == 0 && a.lastEcho < 0 {
-		return slices.DeleteFunc(span(max(0, len(a.lines)-size), len(a.lines)), func(row int) bool { return a.lines[row].body == "" })
-	}
-	return rows
-}
-
-func span(from, to int) []int {
-	rows := make([]int, 0, to-from)
-	for row := from; row < to; row++ {
-		rows = append(rows, row)
-	}
-	return rows
+	return strings.TrimSpace(name)
 }

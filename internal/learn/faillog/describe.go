@@ -11,14 +11,8 @@ const (
 	maxFrames  = 12 // of a stack, when the block does not fit
 )
 
-var (
-	// frame is a line of a stack trace.
-	frame = newPattern(`^(?:= )?(?:at \S|# \S+:\d+|#\d+ |File "|from \S+:\d|\S+:\d+:in |\d+: +0x|goroutine \d|/\S+:\d+(?: \+0x\w+)?$|❯ )`)
-	// statement is a line that says what went wrong, as opposed to where.
-	statement = newPattern(`^(?:E {2,}\S|error: |(?:[\w.$]+(?:\.|::))?\w*(?:Error|Exception|Failure|Exit|Interrupt)(?: \[\w+\])?(?::|$)|\S+_test\.go:\d+: +\S|Error: +\S|Reason: |Failed asserting|assertion |Assertion |SUMMARY: |> \S)|\bSC\d{4}\b`)
-	// expectation is the next best thing.
-	expectation = newPattern(`(?i)\b(?:expect(?:ed)?|assert\w*|mismatch|not equal|should|failed|unable|cannot|could not|timed? ?out)\b`)
-)
+// frame is a line of a stack trace.
+var frame = newPattern(`^(?:= )?(?:at \S|# \S+:\d+|#\d+ |File "|from \S+:\d|\S+:\d+:in |\d+: +0x|goroutine \d|/\S+:\d+(?: \+0x\w+)?$|❯ )`)
 
 // causes sharpen the category of a failure whose rule could not tell.
 var causes = []struct {
@@ -38,9 +32,12 @@ func describe(lines []line, b block, command, root string) Failure {
 		f.Lines = append(f.Lines, lines[row].text)
 	}
 	f.Category = sharpen(f, lines[message].body)
-	f.Files = filesIn(append([]string{lines[message].text}, f.Lines...), root)
-	summary := relativize(strings.Join(strings.Fields(summarize(lines, b, message)), " "), root)
-	f.Summary = clip(summary, maxSummary)
+	f.Files = filesIn(namingLines(lines, b, message), root)
+	summary := relativize(summarize(lines, b, message), root)
+	if len(f.Files) > 0 && len(f.Tests) == 0 && f.Category != Dependency && b.weight >= trace && !filePath.matches(summary) {
+		summary = f.Files[0] + ": " + summary
+	}
+	f.Summary = clip(strings.Join(strings.Fields(summary+comparedValues(lines, b, message)), " "), maxSummary)
 	if b.weight <= mention {
 		summary += "\n" + command // such words alone are too common to tell failures apart
 	}
@@ -48,56 +45,29 @@ func describe(lines []line, b block, command, root string) Failure {
 	return f
 }
 
+// namingLines are the lines that may name the files at fault, the likeliest first.
+func namingLines(lines []line, b block, message int) []string {
+	rows := slices.Clone(b.rows)
+	if b.rule.extent == traceback {
+		slices.Reverse(rows)
+	}
+	for _, row := range b.context {
+		if b.weight < report && !strings.Contains(lines[row].body, " ") { // a formatter lists files, one a line
+			rows = append(rows, row)
+		}
+	}
+	texts := []string{lines[message].body}
+	for _, row := range rows[:min(len(rows), 2*maxLines)] {
+		texts = append(texts, lines[row].body)
+	}
+	return texts
+}
+
 // silentFailure stands for a step that failed and printed nothing.
 func silentFailure(s *step) Failure {
 	summary := cmp.Or(s.command, "The command") + " failed with no output"
 	return Failure{Category: Other, Summary: summary, Lines: append([]string{}, s.script...), Files: []string{}, Tests: []string{},
 		Fingerprint: fingerprint(summary), Command: s.command}
-}
-
-// messageRow finds the line of a block that says what went wrong.
-func messageRow(lines []line, b block) int {
-	first := lines[b.anchor].body
-	if !b.rule.title && !strings.HasSuffix(first, ":") {
-		return b.anchor
-	}
-	rows := slices.DeleteFunc(slices.Clone(b.rows), func(row int) bool {
-		body := lines[row].body
-		return row == b.anchor || !hasWords(body) || frame.matches(body) || lines[row].match.rule == b.rule ||
-			row < b.anchor && b.rule.rule.heading != "" || strings.HasPrefix(body, "Traceback (")
-	})
-	if len(rows) == 0 {
-		return b.anchor
-	}
-	if b.rule.extent == traceback {
-		at := slices.IndexFunc(rows, func(row int) bool { return lines[row].indent <= lines[b.anchor].indent })
-		return rows[max(at, 0)]
-	}
-	for _, kind := range []*pattern{statement, expectation} {
-		for _, row := range rows {
-			if body := lines[row].body; kind.matches(body) && (body[0] != '>' || b.category != TestFailure) {
-				return row
-			}
-		}
-	}
-	return rows[0]
-}
-
-// summarize joins the failure's subject (a test, a file, a heading) and its message.
-func summarize(lines []line, b block, message int) string {
-	text := strings.TrimPrefix(lines[message].body, "E   ")
-	if next := message + 1; strings.HasSuffix(text, ":") && slices.Contains(b.rows, next) {
-		text += " " + lines[next].body
-	}
-	switch {
-	case len(b.tests) > 0 && (message != b.anchor || !strings.Contains(text, b.tests[0])):
-		return b.tests[0] + ": " + text
-	case message != b.anchor && b.rule.extent != traceback && !strings.HasPrefix(lines[b.anchor].body, "* "):
-		return strings.TrimRight(lines[b.anchor].body, ": _") + ": " + text
-	case b.rows[0] < b.anchor && isDigit(text[0]): // a linter's "3:7 error …" under the file's name
-		return lines[b.rows[0]].body + ":" + text
-	}
-	return text
 }
 
 // shownRows picks the lines to show. When they do not all fit, the message stays, and deep stacks go first.

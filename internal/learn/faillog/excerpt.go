@@ -4,12 +4,14 @@ import "bytes"
 
 const (
 	recentBytes = 4 << 20 // the end of a step is kept whole, from half of this to all of it
-	recentLines = 60_000
+	recentLines = 30_000
 	keptBytes   = 4 << 20
 	keptLines   = 20_000
 	linesBefore = 3
 	linesAfter  = 40
-	maxShapes   = 100_000
+	settingSize = 3
+	maxSettings = 100_000
+	maxTries    = 40
 )
 
 // An excerpt holds a step's output in bounded memory: its end, and from before that
@@ -19,8 +21,8 @@ type excerpt struct {
 	recentCount int
 	kept        []byte
 	keptCount   int
-	following   int                 // lines still to keep after the last recognised one
-	shapes      map[uint64]struct{} // lines already judged, digits aside
+	following   int // lines still to keep after the last recognised one
+	tries       map[setting]int
 	scratch     []byte
 }
 
@@ -71,7 +73,7 @@ func (e *excerpt) worthKeeping(raw []byte) bool {
 		e.scratch = visible(e.scratch[:0], raw)
 		raw = e.scratch
 	}
-	if !e.isNewShape(raw) || !rulebook().mayMatch(raw) {
+	if !e.isSuspect(bytes.TrimSpace(raw)) {
 		return false
 	}
 	found := rulebook().match(newLine(raw).body).weight()
@@ -79,22 +81,45 @@ func (e *excerpt) worthKeeping(raw []byte) bool {
 	return found == report || found >= hint && !halfFull
 }
 
-func (e *excerpt) isNewShape(raw []byte) bool {
-	const prime = 1099511628211 // FNV's
-	var shape uint64
-	for _, b := range raw {
-		if !isDigit(b) {
-			shape = (shape ^ uint64(b)) * prime
+// isSuspect tries the rules whose words are in the line. Patterns are too slow for every line that
+// has "error" in it, so a word that keeps turning up in the same setting is given up on.
+func (e *excerpt) isSuspect(body []byte) bool {
+	book := rulebook()
+	var room [16]hit
+	for _, h := range book.suspects.find(room[:0], body) {
+		key := setting{h.keyword, shapeOf(body[max(0, h.at-settingSize):h.at]), shapeOf(body[h.at+len(h.word):])}
+		if e.tries[key] >= maxTries {
+			continue
+		}
+		if e.tries == nil || len(e.tries) >= maxSettings {
+			e.tries = map[setting]int{}
+		}
+		e.tries[key]++
+		if book.rules[h.rule].start.regexp().Match(body) {
+			return true
 		}
 	}
-	if _, seen := e.shapes[shape]; seen {
-		return false
+	return false
+}
+
+// A setting is a keyword with the shape of the bytes on either side.
+type setting struct {
+	keyword       *keyword
+	before, after uint32
+}
+
+// shapeOf keeps the punctuation of the first bytes, and only the kind of each letter or digit.
+func shapeOf(text []byte) (shape uint32) {
+	for _, b := range text[:min(len(text), settingSize)] {
+		switch {
+		case isDigit(b):
+			b = '0'
+		case b|0x20 >= 'a' && b|0x20 <= 'z':
+			b = 'a'
+		}
+		shape = shape<<8 | uint32(b)
 	}
-	if e.shapes == nil || len(e.shapes) >= maxShapes {
-		e.shapes = map[uint64]struct{}{}
-	}
-	e.shapes[shape] = struct{}{}
-	return true
+	return shape
 }
 
 // lines returns the excerpt, each line with the rule that it matches.

@@ -12,8 +12,8 @@ var volatile = []struct {
 	mask  string
 }{
 	{newPattern(`(?i)(?:(?:/private)?/var/folders|/var/tmp|\B/tmp|\b[a-z]:\\\S*\\temp)[\\/][^\s:'"\x60)]*`), "TMP"},
-	{newPattern(`(?:\b[A-Za-z]:|\B)(?:[\\/][\w@+.~-]+)+[\\/]`), ""}, // the folders of an absolute path
 	{newPattern(`(^|[\s'"(])(?:\.{1,2}/)+`), "$1"},
+	{newPattern(`(?:\b[A-Za-z]:|\B)(?:[\\/][\w@+.~-]+)+[\\/]`), ""}, // the folders of an absolute path
 	{newPattern(`\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b`), "0"},
 	{newPattern(`(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|0x[0-9a-f]+|[0-9a-f]{7,}\b|\d{6,}`), "0"},
 	// Digits that end a name stay: TS2322 is not TS2345, nor test_v1 test_v2.

@@ -2,7 +2,6 @@ package faillog
 
 import (
 	"bytes"
-	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
@@ -64,23 +63,13 @@ func (m match) weight() weight {
 	return m.rule.weight
 }
 
-const (
-	gramSize = 4
-	gramBits = 15
-)
-
-// A book finds the rules for a line in one pass over it. It looks up every four bytes among the
-// starts of the words that the rules require, so that few patterns are run, or even compiled.
+// A book finds the rule for a line. It tries only the rules whose required words are in the line,
+// so that few patterns are run, or even compiled.
 type book struct {
-	rules     []compiledRule
-	slots     [1 << gramBits]uint16 // the hash of four bytes, to an index in buckets
-	buckets   [][]keyword
-	unindexed []keyword // of the rules that require no long word
-}
-
-type keyword struct {
-	word []byte
-	rule int
+	rules    []compiledRule
+	all      wordIndex
+	suspects wordIndex // of the rules that can explain a failure: the quick test for the bulk of a huge log
+	short    []keyword // too short to index
 }
 
 // rulebook holds every table. The first rule that matches a line counts, so the general ones come last.
@@ -90,7 +79,7 @@ var rulebook = sync.OnceValue(func() *book {
 })
 
 func newBook(rules []rule) *book {
-	b := &book{buckets: [][]keyword{nil}}
+	b := &book{}
 	for i, r := range rules {
 		start := newPattern(r.start)
 		b.rules = append(b.rules, compiledRule{r, start, newPattern(r.until + r.through), newPattern(r.heading)})
@@ -100,75 +89,31 @@ func newBook(rules []rule) *book {
 		}
 		slices.Sort(words)
 		for _, word := range slices.Compact(words) {
-			b.index(keyword{[]byte(word), i})
-		}
-	}
-	return b
-}
-
-func (b *book) index(k keyword) {
-	if len(k.word) < gramSize {
-		b.unindexed = append(b.unindexed, k)
-		return
-	}
-	slot := &b.slots[gramHash(k.word)]
-	if *slot == 0 {
-		*slot = uint16(len(b.buckets)) //nolint:gosec // a few thousand at most
-		b.buckets = append(b.buckets, nil)
-	}
-	b.buckets[*slot] = append(b.buckets[*slot], k)
-}
-
-// gramHash ignores the case of ASCII letters.
-func gramHash(text []byte) uint32 {
-	const knuth = 2654435761
-	return (binary.LittleEndian.Uint32(text) | 0x20202020) * knuth >> (32 - gramBits)
-}
-
-// candidates appends the indexed rules whose words are in text.
-func (b *book) candidates(found []int, text []byte) []int {
-	for ; len(text) >= gramSize; text = text[1:] {
-		if slot := b.slots[gramHash(text)]; slot != 0 {
-			for _, k := range b.buckets[slot] {
-				if startsWithFolded(text, k.word) {
-					found = append(found, k.rule)
-				}
+			k := keyword{[]byte(word), i}
+			if len(word) < gramSize {
+				b.short = append(b.short, k)
+				continue
+			}
+			b.all.add(k)
+			if r.weight >= hint {
+				b.suspects.add(k)
 			}
 		}
 	}
-	return found
-}
-
-// startsWithFolded may take one punctuation mark for another, which only costs a pattern's run.
-func startsWithFolded(text, word []byte) bool {
-	if len(text) < len(word) {
-		return false
-	}
-	for i := len(word) - 1; i >= 0; i-- {
-		if text[i]|0x20 != word[i]|0x20 {
-			return false
-		}
-	}
-	return true
-}
-
-// mayMatch is the quick test for the bulk of a huge log: it asks only the indexed rules that can explain a failure.
-func (b *book) mayMatch(raw []byte) bool {
-	var room [16]int
-	body := bytes.TrimSpace(raw)
-	return slices.ContainsFunc(b.candidates(room[:0], raw), func(i int) bool {
-		return b.rules[i].weight >= hint && b.rules[i].start.regexp().Match(body)
-	})
+	return b
 }
 
 func (b *book) match(body string) match {
 	if body == "" {
 		return match{}
 	}
-	var room [32]int
+	var room [16]hit
+	found := make([]int, 0, 32)
 	text := []byte(strings.ToLower(body))
-	found := b.candidates(room[:0], text)
-	for _, k := range b.unindexed {
+	for _, h := range b.all.find(room[:0], text) {
+		found = append(found, h.rule)
+	}
+	for _, k := range b.short {
 		if bytes.Contains(text, k.word) {
 			found = append(found, k.rule)
 		}

@@ -18,12 +18,12 @@ var generalRules = []rule{
 
 	{weight: echo, start: `^(?:exit status|Exit code:?|Command exited with (?:code|non-zero status)|Error: Process completed with exit code) [1-9]`},
 	{weight: hint, list: true, start: `^\S+\.\w+(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)):? *(?i:(?:fatal |syntax |parse )?error)\b`, category: Compilation},
-	{weight: hint, start: `^(?:[\w./-]+: )?(?:\[ ?)?(?i:error|fatal(?: error)?|panic|abort(?:ed|ing)?)(?:\[\w+\])?(?::|!| ?\])|^(?:ERROR|FATAL|Error|Fatal|error) `},
+	{weight: hint, start: `^(?:[\w./-]+: |[^\w\s]{1,3} )?(?:\[ ?)?(?i:error|fatal(?: error)?|panic|abort(?:ed|ing)?)(?:\[\w+\])?(?::|!| ?\])|^(?:ERROR|FATAL|Error|Fatal|error) `},
 	{weight: hint, start: `^(?:\[ ?)?(?:FAIL|FAILED|FAILURE)\b|^(?:✗|✖|✘|×|❌|⨯) |^(?:\w+(?:\.|::))*[A-Z]\w*(?:Error|Exception): |^curl: \(\d+\) |^E: `},
 	{weight: hint, start: `: (?:No such file or directory|Permission denied|Connection refused|unbound variable)|(?i:\bassertion failed)|: syntax error`},
 	{weight: noise, start: `(?i)^\W*(?:warn|warning|deprecat\w+|note|debug)\b|: warning\b|\b(?:0|no) (?:errors?|failures?|failed)\b`},
 	{weight: mention, list: true, start: `^[\w./\\-]+\.[A-Za-z]\w*:\d+:(?:\d+:)? ?[^\si]`},
-	{weight: mention, start: `(?i)(?:^|[^\w./-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception|cannot|can't|could not|couldn't|unable to|not found|timed out|denied|invalid|unexpected|missing|exceeded|mismatch|broken|issues|violations?|terminated|crash(?:ed)?)(?:$|[^\w./-]|\.(?: |$))`},
+	{weight: mention, start: `(?i)(?:^|[^\w./-])(?:errors?|fail(?:s|ed|ures?|ing)?|fatal|exception|cannot|can't|could not|couldn't|unable to|not (?:found|defined|installed|supported)|undefined|unknown|unrecognized|timed out|denied|invalid|unexpected|missing|exceeded|mismatch|broken|issues|violations?|terminated|crash(?:ed)?)(?:$|[^\w./-]|\.(?: |$))`},
 }
 
 const numberedFailure = `^\d{1,3}\) (\S.*?):?$`

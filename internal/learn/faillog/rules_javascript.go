@@ -7,7 +7,7 @@ var javascriptRules = []rule{
 	{weight: success, start: `^Tests:? +(?:\d+ \w+, )*\d+ passed|^[#ℹ] fail 0$`},
 	{weight: report, category: TestFailure, title: true, start: `^FAIL +(?:\|\S+\| )?\S+ (?:> (.+)|\[ \S+ \])$`, until: `^⎯{3}`},
 	{weight: echo, category: TestFailure, start: `^FAIL +(?:\S+ +)?\S+\.(?:[cm]?[jt]sx?|vue)\b`},
-	{weight: report, category: TestFailure, title: true, start: `^● (?:Test suite failed to run|(.+))`, extent: indented, heading: `^FAIL `},
+	{weight: report, category: TestFailure, title: true, start: `^● (?:Test suite failed to run$|(.+))`, extent: indented, heading: `^FAIL `},
 	{weight: report, category: TestFailure, title: true, start: `^(?:Chrome|HeadlessChrome|Firefox|PhantomJS|Safari|Edge|IE|Electron)\b[^(]*\([^)]*\) (.+) FAILED$`, extent: indented},
 	{weight: report, category: TestFailure, title: true, start: `^(?:Test|Module) [Ff]ailed: (.+)`, extent: indented},
 	{weight: report, category: TestFailure, title: true, start: `^(?:✖|✕|×|✗|✘) (.+?) \(?[\d.]+ ?m?s\)?$|^✘ \[fail\]: (.+)`, extent: indented},

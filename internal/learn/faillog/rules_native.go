@@ -25,6 +25,7 @@ var nativeRules = []rule{
 	{weight: report, category: Compilation, list: true, start: `^\S+\.(?:[chm]|cc|cpp|cxx|hpp|hh|mm|cu|inl|S|swift|zig|f90):\d+(?::\d+)?: (?:fatal )?error: |❌ +\S+:\d+:\d+: `, heading: `: In (?:member |static member )?function `},
 	{weight: report, category: Compilation, list: true, start: `: (?:undefined reference to|multiple definition of) |^Undefined symbols for architecture|\bld(?:\.lld)?: (?:cannot find|error: |library not found|framework not found)`, heading: `: [Ii]n function `},
 	{weight: report, start: `^CMake Error\b`, extent: indented, title: true},
+	{weight: hint, start: "^configure: error: in [`']"},
 	{weight: report, start: `^configure: error: |^xcodebuild: error: |meson\.build:\d+:\d+: ERROR: `, list: true},
 	// crashes
 	{weight: report, category: Runtime, start: `(?:ERROR|WARNING): (?:Address|Leak|Thread|Memory|UndefinedBehavior)Sanitizer`, through: `SUMMARY: \w+Sanitizer`},

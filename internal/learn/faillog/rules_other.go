@@ -6,6 +6,8 @@ var otherLanguageRules = []rule{
 	{weight: report, category: TestFailure, start: `^(.+)\.\.\.\*failed\*$`, extent: paragraph, title: true},
 	{weight: report, category: Compilation, list: true, start: `^\*\* \((?:CompileError|SyntaxError|TokenMissingError)\) `},
 	{weight: trace, category: Runtime, start: `^\*\* \([\w.]+\) `, extent: indented},
+	{weight: noise, start: `^\S+\.[eh]rl:\d+:(?:\d+:)? Warning: `},
+	{weight: report, category: Compilation, list: true, start: `^\S+\.[eh]rl:\d+:(?:\d+:)? `},
 	// Haskell, OCaml and Dart
 	{weight: report, category: Compilation, list: true, start: `^\S+\.l?hsc?:[\d(][\d:,()-]*: error\b`, extent: paragraph, title: true},
 	{weight: report, category: Dependency, start: `^(?:cabal: |Error: .*)(?:Could not resolve dependencies|While constructing the build plan|Encountered missing)`, until: `^(?:Some different approaches|Plan construction failed)`},

@@ -15,7 +15,7 @@ var pythonRules = []rule{
 		start: `^(?:FAIL|ERROR): (?:(\w+) \(\w+\.[\w.]+\)|([\w.]*\btest\w+(?:\.\w+)*)(?:\(.*\))?$|Failure: \w+)`},
 	{weight: report, category: TestFailure, start: `^Failed example:$`, until: `^\*{20,}`, heading: `^File "`},
 	// the interpreter
-	{weight: report, category: Runtime, start: `^Fatal Python error: `, until: `^Extension modules:`},
+	{weight: report, category: Runtime, start: `Fatal Python error: `, until: `^Extension modules:`},
 	{weight: trace, category: Runtime, start: `^(?:\+ Exception Group )?Traceback \(most recent call last\):`, extent: traceback, title: true},
 	{weight: trace, category: Compilation, start: `^File "[^"]+", line \d+$`, extent: traceback, title: true},
 	// linters and type checkers

@@ -6,7 +6,7 @@ var rubyRules = []rule{
 	{weight: echo, start: `^Command failed with status \(|^\(See full trace by running task|^Tasks: TOP => |\d+ offenses? detected`},
 	// RSpec's numbered failures are found with those of other runners, in generalRules.
 	{weight: report, category: TestFailure, start: `^An error occurred (?:while loading|in a) `, until: `^(?:Finished in|No examples found|Randomized with)`, title: true},
-	{weight: report, category: TestFailure, start: `^(?:\d+\) )?(?:Failure|Error):$`, extent: paragraph, title: true},
+	{weight: report, category: TestFailure, start: `^(?:\d+\) )?(?:Failure|Error):$`, until: `^(?:(?:bin/)?rails test |Finished in |\d+ (?:runs|tests), |\d+\) \w+:$|[.SEF]+$)`, title: true},
 	{weight: report, category: TestFailure, start: `^(?:FAIL|ERROR) ?\["([^"]+)"|^(?:Failure|Error): (test\S+)\(\S+\)`, extent: paragraph, title: true},
 	{weight: report, category: TestFailure, start: `^Failing Scenarios:`, extent: paragraph, title: true},
 	{weight: report, category: Lint, list: true, start: `^\S+:\d+:\d+: [CWEFR]: `, extent: paragraph},

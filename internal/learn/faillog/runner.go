@@ -14,7 +14,8 @@ const (
 	stepStart               // a step starts
 	scriptEcho              // a step starts, and its script is echoed up to groupEnd
 	groupEnd
-	annotation // the line tells why the step fails
+	verdictStart // the runner repeats a command of several lines, up to its verdict
+	annotation   // the line tells why the step fails
 	stepPassed
 	stepFailed
 	cleanup // the job's own steps are over; the verdict is still to come
@@ -89,6 +90,9 @@ func classify(raw []byte) (event, string) {
 	}
 	if verdict, ok := travisVerdict(text); ok {
 		return verdict, ""
+	}
+	if len(text) < len(raw) && hasPrefix(text, `The command "`) && !bytes.Contains(text, []byte(`" failed`)) {
+		return verdictStart, ""
 	}
 	if strings.IndexByte(markerStarts, text[0]) >= 0 {
 		for _, marker := range markers {

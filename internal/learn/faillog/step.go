@@ -25,6 +25,7 @@ type splitter struct {
 	origin    []byte // the job and step that gh puts before each line
 	inScript  bool
 	inCleanup bool
+	skip      int  // lines that may still be the runner's repetition of the command
 	passed    bool // the runner has said that the job is over, and nothing has started since
 	explained int
 	found     []Failure
@@ -56,6 +57,8 @@ func (s *splitter) add(raw []byte) {
 	case scriptEcho:
 		s.start(command)
 		s.inScript = true
+	case verdictStart:
+		s.skip = maxLines
 	case groupEnd:
 		s.inScript = false
 	case annotation:
@@ -80,6 +83,8 @@ func (s *splitter) add(raw []byte) {
 
 func (s *splitter) addOutput(raw []byte) {
 	switch {
+	case s.skip > 0:
+		s.skip--
 	case s.inScript && len(s.step.script) < maxLines:
 		s.step.script = append(s.step.script, shown(raw))
 	case !s.inScript && !s.inCleanup:
@@ -94,7 +99,7 @@ func (s *splitter) start(command string) {
 	}
 	s.step.excerpt.reset()
 	s.step = step{command: command, excerpt: s.step.excerpt}
-	s.inScript, s.inCleanup, s.passed = false, false, false
+	s.inScript, s.inCleanup, s.passed, s.skip = false, false, false, 0
 }
 
 func (s *splitter) explain() {
