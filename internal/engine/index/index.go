@@ -1,8 +1,9 @@
 // Package index finds the stored texts that bear on a query.
 //
 // It keeps postings in the database and ranks them in Go, so SQLite and PostgreSQL give the
-// same answers. A [Writer] files texts, [Search] ranks and judges them, and [Similar] finds
-// near-duplicates. docs/recall.md explains the method.
+// same answers. A [Writer] files texts, [Search] ranks them, [Select] keeps those that belong in
+// a brief, and [Similar] finds near-duplicates. A [Backlog] adds vectors, with which searches
+// also match by meaning. docs/recall.md explains the method.
 package index
 
 import (
@@ -19,6 +20,13 @@ type Key struct {
 	Num   int64
 }
 
+func (k Key) place() place { return place{k.Shelf, k.Num >> blockBits} }
+func (k Key) slot() uint16 { return uint16(k.Num & (blockSize - 1)) }
+
+func compareKeys(a, b Key) int {
+	return cmp.Or(cmp.Compare(a.Num, b.Num), cmp.Compare(a.Shelf, b.Shelf))
+}
+
 // Query says what to look for, and where.
 type Query struct {
 	Text    string
@@ -26,9 +34,14 @@ type Query struct {
 	Limit   int
 	// Only, if set, leaves out the entries for which it returns false.
 	Only func(Key) bool
-	// Load returns the texts of candidates, as they were added. A key that it leaves out is dropped.
-	Load func([]Key) (map[Key]string, error)
+	// Load is required: candidates are judged on their text.
+	Load Loader
+	// Meaning is optional. Without it, entries match by their words.
+	Meaning *Meaning
 }
+
+// Loader returns the texts of entries as they were added, and leaves out the keys that are not on their shelf.
+type Loader func([]Key) (map[Key]string, error)
 
 // Hit is an entry that matches a query.
 type Hit struct {
@@ -43,12 +56,12 @@ type Hit struct {
 
 // compareHits puts the best first, and among equals the newest.
 func compareHits(a, b Hit) int {
-	return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Num, a.Num), cmp.Compare(a.Shelf, b.Shelf))
+	return cmp.Or(cmp.Compare(b.Score, a.Score), compareKeys(b.Key, a.Key))
 }
 
-// shelfID uses a strong hash because shelves separate projects, whose names users choose.
-func shelfID(shelf string) int64 {
-	sum := sha256.Sum256([]byte(shelf))
+// nameID identifies a shelf or a model. It uses a strong hash because shelves separate projects, whose names users choose.
+func nameID(name string) int64 {
+	sum := sha256.Sum256([]byte(name))
 	return int64(binary.BigEndian.Uint64(sum[:]))
 }
 

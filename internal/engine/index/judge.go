@@ -6,102 +6,157 @@ import (
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/afterword/afterword/internal/engine/index/words"
 )
 
-// judge rescores candidates on their full text and decides which belong in a brief.
-type judge struct {
-	shelves collection
-	terms   map[string]*term
-	phrases map[[2]string]bool // neighbouring terms of the query
-	asked   float64            // the summed specificity of the query's terms
-}
+// The judge gives each candidate log-odds of bearing on the query, from two logistic models
+// whose weights were fitted on labelled tasks (see docs/recall.md). These are its limits.
+const (
+	// openingOdds is what one of the first openingRanks candidates must reach, or none is relevant.
+	openingOdds  = 0.0
+	openingRanks = 10
+	// followingOdds is enough for the others, once the query is known to concern the store.
+	followingOdds = -1.0
+	// certainOdds makes a candidate relevant however far it trails the best.
+	certainOdds = 6.0
+	// Any other must have this share of the best relevant score. Hybrid scores lie closer together.
+	leastShareByWords = 0.5
+	leastShareHybrid  = 0.7
 
-func newJudge(shelves collection, tokens []words.Token, terms []*term) *judge {
-	j := &judge{shelves: shelves, terms: make(map[string]*term, len(terms)), phrases: phrasesOf(tokens)}
-	for _, t := range terms {
-		j.terms[t.Term] = t
-		if t.entries > 0 || t.Form != words.Pair {
-			j.asked += j.specificity(t)
-		} else {
-			j.asked += 0.2 * j.specificity(t)
-		}
+	// A query longer than pasteTokens is also judged by the endTokens at each end,
+	// where people put the request that goes with a pasted log.
+	pasteTokens = 100
+	endTokens   = 12
+	endPenalty  = 2.0
+
+	// Of entries that share more than repeatOverlap of their words, the best mostAlike are kept:
+	// two, so that a statement and its contradiction are seen together.
+	repeatOverlap = 0.7
+	mostAlike     = 2
+)
+
+// oddsByWords rises with what the texts share, and falls with the chances for a coincidence:
+// the size of the store and the length of the query.
+func (s *search) oddsByWords(r reading, e evidence) float64 {
+	odds := 1.75 + 4.5*math.Log(e.shared+0.3) + 3.0*math.Log1p(e.phrased) -
+		0.36*math.Log(float64(s.shelves.entries)+10) - 3.4*math.Log(min(max(r.asked/4, 1), 40))
+	// An entry that holds all that was asked is relevant, however common the words, if they amount to a subject.
+	if e.shared >= 0.8*r.asked && (e.shared >= 0.55 || r.keywords) {
+		return max(odds, openingOdds)
 	}
-	return j
+	return odds
 }
 
-func phrasesOf(tokens []words.Token) map[[2]string]bool {
-	phrases := make(map[[2]string]bool)
-	previous := ""
-	for _, token := range tokens {
-		if token.Form == words.Word {
-			if previous != "" && previous != token.Term {
-				phrases[[2]string{min(previous, token.Term), max(previous, token.Term)}] = true
-			}
-			previous = token.Term
-		}
+// oddsByMeaning also distrusts a query with little subject, such as "try that again", the more so
+// the larger the store, which will hold something that sounds like it.
+func (s *search) oddsByMeaning(r reading, e evidence, closeness float64) float64 {
+	size := math.Log(float64(s.shelves.entries) + 10)
+	vagueness := max(1-r.asked/3, 0)
+	length := math.Log(min(max(float64(len(r.specificity))/10, 1), 6))
+	return -2.15 + 12.0*closeness + 2.9*math.Log1p(e.phrased) + 2.9*e.shared/max(r.asked, 0.7) -
+		0.18*size - 1.1*vagueness*(size-math.Log(10)) - 3.1*length
+}
+
+// readings returns the whole query, and the ends of a long one.
+func (s *search) readings() []reading {
+	terms := make(map[string]*term, len(s.terms))
+	for _, t := range s.terms {
+		terms[t.Term] = t
 	}
-	return phrases
+	readings := []reading{s.read(s.tokens, terms)}
+	if len(s.tokens) > pasteTokens {
+		readings = append(readings, s.read(s.tokens[:endTokens], terms), s.read(s.tokens[len(s.tokens)-endTokens:], terms))
+	}
+	return readings
 }
 
-// specificity says, from 0 to 1, how surely a term names a subject.
-func (j *judge) specificity(t *term) float64 {
-	const imagined = 100 // entries added to the store, so that a few do not make a term look common
-	size := float64(j.shelves.entries) + imagined
-	rarity := math.Log(size/float64(max(t.entries, 1))) / math.Log(size)
-	return prior(t.Token) * (0.3 + 0.7*rarity)
+func (s *search) odds(readings []reading, c candidate) float64 {
+	whole := readings[0].weigh(c)
+	odds := s.oddsByWords(readings[0], whole)
+	for _, end := range readings[1:] {
+		odds = max(odds, s.oddsByWords(end, end.weigh(c))-endPenalty)
+	}
+	if closeness, ok := s.closeness(c.Key); ok {
+		// The model overrules a weak match of words, but it knows no identifier and reads only part of a long text.
+		const benefitOfDoubt = 1.5
+		return max(odds-benefitOfDoubt, s.oddsByMeaning(readings[0], whole, closeness))
+	}
+	return odds
 }
 
-func prior(token words.Token) float64 {
-	return [...]float64{words.Distinctive: 1, words.Everyday: 0.4, words.Chatter: 0.1}[token.Familiarity()]
-}
-
-func (j *judge) decide(candidates []candidate) []Hit {
-	hits := make([]Hit, len(candidates))
+// judge decides which candidates, given best first, belong in a brief. It also counts the repeats.
+func (s *search) judge(candidates []candidate) (hits []Hit, repeats int) {
+	readings := s.readings()
+	odds := make([]float64, len(candidates))
 	for i, c := range candidates {
-		var matched []*term
-		var shared, said float64
-		for _, t := range distinctTerms(c.tokens) {
-			said += prior(t.Token)
-			if asked := j.terms[t.Term]; asked != nil {
-				matched = append(matched, asked)
-				shared += j.specificity(asked)
-			}
-		}
-		var bonus []float64
-		for phrase := range phrasesOf(c.tokens) {
-			if j.phrases[phrase] {
-				bonus = append(bonus, min(j.shelves.rarity(j.terms[phrase[0]]), j.shelves.rarity(j.terms[phrase[1]])))
-			}
-		}
-		slices.Sort(bonus)
-		for _, b := range bonus {
-			c.Score += phraseShare * b
-			shared += 0.3
-		}
-		strength := shared / math.Sqrt(max(j.asked, 1)) / math.Pow(max(said, 3)/15, 0.2)
-		c.Relevant = shared > 0.65 && strength >= 0.45+0.03*math.Log(float64(j.shelves.entries))
-		c.Why = j.explain(matched)
-		hits[i] = c.Hit
+		odds[i] = s.odds(readings, c)
 	}
-	slices.SortFunc(hits, compareHits)
-	for i := range hits {
-		hits[i].Relevant = hits[i].Relevant && hits[i].Score >= 0.4*hits[0].Score
+	opener := slices.IndexFunc(odds[:min(len(odds), openingRanks)], func(odds float64) bool { return odds >= openingOdds })
+	leastShare := leastShareByWords
+	if s.hybrid != nil {
+		leastShare = leastShareHybrid
 	}
-	return hits
+	var chosen []termSet
+	for i, c := range candidates {
+		verdict, wording := "", c.terms.withoutNumbers()
+		switch {
+		case opener < 0 || odds[i] < followingOdds:
+			verdict = "too weak a match for a brief"
+		case odds[i] < certainOdds && c.Score < leastShare*candidates[opener].Score:
+			verdict = "too far behind the best for a brief"
+		case countAlike(chosen, wording) >= mostAlike:
+			verdict = "repeats better matches"
+			repeats++
+		default:
+			c.Relevant, chosen = true, append(chosen, wording)
+		}
+		c.Why = s.explain(readings[0], c, odds[i], verdict)
+		hits = append(hits, c.Hit)
+	}
+	return hits, repeats
 }
 
-func (j *judge) explain(matched []*term) string {
-	const shown = 6
-	slices.SortStableFunc(matched, func(a, b *term) int { return cmp.Compare(j.specificity(b), j.specificity(a)) })
+func countAlike(chosen []termSet, wording termSet) (count int) {
+	for _, other := range chosen {
+		if wording.overlap(other) > repeatOverlap {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *search) explain(r reading, c candidate, odds float64, verdict string) string {
+	reasons := []string{sharedWords(r, c)}
+	if closeness, ok := s.closeness(c.Key); ok {
+		reasons = append(reasons, fmt.Sprintf("meaning %.2f", closeness))
+	}
+	reasons = append(reasons, fmt.Sprintf("relevance %.2f", 1/(1+math.Exp(-odds))))
+	if verdict != "" {
+		reasons = append(reasons, verdict)
+	}
+	return strings.Join(reasons, "; ")
+}
+
+// sharedWords names the most specific words of the entry that the query has too.
+func sharedWords(r reading, c candidate) string {
+	const most = 6
+	var shared []string
+	for term := range c.terms {
+		if r.specificity[term] > 0 {
+			shared = append(shared, term)
+		}
+	}
+	if len(shared) == 0 {
+		return "no word in common"
+	}
+	slices.SortFunc(shared, func(a, b string) int {
+		return cmp.Or(cmp.Compare(r.specificity[b], r.specificity[a]), cmp.Compare(a, b))
+	})
 	var written []string
-	for _, t := range matched[:min(len(matched), shown)] {
-		written = append(written, t.Written)
+	for _, term := range shared[:min(len(shared), most)] {
+		written = append(written, c.terms[term])
 	}
-	why := "matches " + strings.Join(written, ", ")
-	if len(matched) > shown {
-		why += fmt.Sprintf(" and %d more", len(matched)-shown)
+	if len(shared) > most {
+		written = append(written, fmt.Sprintf("and %d more", len(shared)-most))
 	}
-	return why
+	return "words: " + strings.Join(written, ", ")
 }

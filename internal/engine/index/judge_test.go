@@ -3,12 +3,13 @@ package index
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 )
 
 // relevantTo returns the numbers of the entries that a brief for the task would hold.
 func (l *library) relevantTo(task string) []int64 {
-	return numbers(slices.DeleteFunc(l.run(Search, l.query(task)), func(hit Hit) bool { return !hit.Relevant }))
+	return numbers(l.run(Select, l.query(task)))
 }
 
 // filler makes notes on subjects that no test asks about.
@@ -53,6 +54,34 @@ func TestRelevanceAtEverySize(t *testing.T) {
 			if got := l.relevantTo(task); len(got) > 0 {
 				t.Errorf("among %d others, %q brings %v", crowd, task, got)
 			}
+		}
+	}
+}
+
+func TestSelectLooksPastNearDuplicates(t *testing.T) {
+	t.Parallel()
+	notes := append(filler(1000), "The checkout webhook needs its signature verified against the raw body")
+	for i := range 100 {
+		notes = append(notes, fmt.Sprintf("The checkout webhook timed out on attempt %d", i))
+	}
+	l := newLibrary(t, notes...)
+	got := numbers(l.run(Select, l.query("checkout webhook")))
+	if len(got) != mostAlike+1 || !slices.Contains(got, 1001) {
+		t.Errorf("selected %v", got)
+	}
+}
+
+func TestARequestBesideAPastedLogIsHeard(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, "Thumbnails break on CMYK images")
+	var paste strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&paste, "worker w%dx accepted upload\n", i)
+	}
+	log := paste.String()
+	for task, want := range map[string]int{"why do CMYK thumbnails fail?\n" + log: 1, log + "why do CMYK thumbnails fail?": 1, log: 0} {
+		if got := l.relevantTo(task); len(got) != want {
+			t.Errorf("%.40q brings %v", task, got)
 		}
 	}
 }

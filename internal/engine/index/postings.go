@@ -12,8 +12,8 @@ const (
 	blockSize = 1 << blockBits
 )
 
-// errDamaged reports postings that this package cannot have written.
-var errDamaged = errors.New("the word index is damaged and must be rebuilt")
+// errDamaged reports stored data that this package cannot have written.
+var errDamaged = errors.New("the index is damaged and must be rebuilt")
 
 // posting says that one entry of a block holds a term.
 type posting struct {

@@ -16,33 +16,34 @@ const (
 	maxReadTerms    = 96
 )
 
+// openingTokens is about the first sentence of a task, which tends to state its subject.
+const openingTokens = 8
+
 // term is a distinct term of a query.
 type term struct {
 	words.Token
 	id      int64
+	opening bool  // it is among the query's first words
 	count   int   // occurrences in the query
 	entries int64 // entries that hold it
 }
 
 // emphasis is how much the query stresses the term, whatever the store holds.
 func (t *term) emphasis() float64 {
-	emphasis := 1 + math.Log(float64(t.count))
-	if t.Familiarity() == words.Chatter {
-		emphasis *= chatterEmphasis
+	emphasis := [...]float64{words.Distinctive: 1, words.Everyday: 0.85, words.Chatter: 0.7}[t.Familiarity()]
+	if t.opening {
+		emphasis *= 1.4
 	}
-	if t.Form == words.Compound {
-		emphasis *= compoundEmphasis
-	}
-	return emphasis
+	return emphasis * (1 + 1.5*math.Log(float64(t.count)))
 }
 
 // distinctTerms returns the terms of tokens in order of first appearance.
 func distinctTerms(tokens []words.Token) []*term {
 	var terms []*term
 	seen := make(map[string]*term)
-	for _, token := range tokens {
+	for i, token := range tokens {
 		if seen[token.Term] == nil {
-			seen[token.Term] = &term{Token: token, id: termID(token.Term)}
+			seen[token.Term] = &term{Token: token, id: termID(token.Term), opening: i < openingTokens}
 			terms = append(terms, seen[token.Term])
 		}
 		seen[token.Term].count++

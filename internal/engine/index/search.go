@@ -8,58 +8,103 @@ import (
 	"github.com/afterword/afterword/internal/engine/index/words"
 )
 
-// minCandidates is how many entries are read and judged, however few were asked for.
-const minCandidates = 30
+const (
+	// minCandidates is how many entries are read and judged, however few were asked for.
+	minCandidates = 20
+	// maxCandidates is how far Select reads on to get past near-duplicates.
+	maxCandidates = 1280
+	// The shares that an entry gains of its best neighbour's score. Meaning leaves less to guess from context.
+	neighbourShareByWords = 0.35
+	neighbourShareHybrid  = 0.12
+)
 
 // Search returns up to q.Limit entries that match q.Text, best first, each judged for relevance.
 func Search(tx *db.Tx, q Query) ([]Hit, error) {
-	hits, err := search(tx, q)
-	if err != nil {
+	s, err := newSearch(tx, q)
+	if err != nil || s == nil {
+		return nil, err
+	}
+	hits, _, err := s.judgeBest(max(q.Limit, minCandidates))
+	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant && !s.resembles(hit.Key) })
+	return hits[:min(len(hits), q.Limit)], err
+}
+
+// Select returns only the relevant entries, up to q.Limit. Unlike [Search] it looks past
+// near-duplicates, however many of them rank first.
+func Select(tx *db.Tx, q Query) ([]Hit, error) {
+	s, err := newSearch(tx, q)
+	if err != nil || s == nil {
+		return nil, err
+	}
+	for pool := max(q.Limit, minCandidates); ; pool *= 4 {
+		hits, repeats, err := s.judgeBest(pool)
+		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant })
+		if err != nil || repeats < pool/2 || len(hits) >= q.Limit || pool >= maxCandidates {
+			return hits[:min(len(hits), q.Limit)], err
+		}
+	}
+}
+
+// search is a query with the scores of all entries.
+type search struct {
+	Query
+	shelves  collection
+	splitter words.Splitter
+	tokens   []words.Token
+	terms    []*term
+	byWords  scores
+	hybrid   *hybrid // nil without a model, or before any entry has a vector
+}
+
+// newSearch returns nil if there is nothing to search.
+func newSearch(tx *db.Tx, q Query) (*search, error) {
+	s := &search{Query: q}
+	if err := s.score(tx); err != nil {
 		return nil, fmt.Errorf("search the index: %w", err)
 	}
-	return hits, nil
+	if s.byWords == nil {
+		return nil, nil
+	}
+	return s, nil
 }
 
-func search(tx *db.Tx, q Query) ([]Hit, error) {
-	shelves, err := readShelves(tx, q.Shelves)
-	if err != nil || shelves.entries == 0 || q.Limit <= 0 {
-		return nil, err
+func (s *search) score(tx *db.Tx) (err error) {
+	if s.shelves, err = readShelves(tx, s.Shelves); err != nil || s.shelves.entries == 0 || s.Limit <= 0 {
+		return err
 	}
-	var splitter words.Splitter
-	tokens := slices.Clone(splitter.Split(q.Text))
-	terms := distinctTerms(tokens)
-	telling, err := tellingTerms(tx, shelves, terms)
+	s.tokens = slices.Clone(s.splitter.Split(s.Text))
+	if s.terms = distinctTerms(s.tokens); len(s.terms) == 0 {
+		return nil
+	}
+	telling, err := tellingTerms(tx, s.shelves, s.terms)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	hits, err := rankTerms(tx, shelves, telling, max(q.Limit, minCandidates), q.Only)
-	if err != nil {
-		return nil, err
+	if s.byWords, err = scoreTerms(tx, s.shelves, telling); err != nil || s.Meaning == nil {
+		return err
 	}
-	candidates, err := loadCandidates(q, hits, &splitter)
-	if err != nil {
-		return nil, err
-	}
-	hits = newJudge(shelves, tokens, terms).decide(candidates)
-	return hits[:min(len(hits), q.Limit)], nil
+	s.hybrid, err = s.addMeaning(tx, telling)
+	return err
 }
 
-// rankTerms reads the postings of terms, notes how many entries hold each, and ranks those entries.
-func rankTerms(tx *db.Tx, shelves collection, terms []*term, limit int, only func(Key) bool) ([]Hit, error) {
-	rows, err := readPostings(tx, shelves, termIDs(terms))
+// resembles reports whether an entry is worth listing at all: every vector has a nearest, however far.
+func (s *search) resembles(key Key) bool {
+	return s.byWords.of(key) > 0 || s.hybrid != nil && s.hybrid.closeness[key] >= leastCloseness
+}
+
+// judgeBest reads and judges the best entries. It also says how many repeat a better one.
+func (s *search) judgeBest(count int) (hits []Hit, repeats int, err error) {
+	if s.hybrid == nil {
+		hits = s.byWords.best(count, neighbourShareByWords, s.Only)
+	} else {
+		hits = s.hybrid.scores.best(count, neighbourShareHybrid, nil)
+	}
+	candidates, err := loadCandidates(s.Query, hits, &s.splitter)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	counts := make(map[int64]int64, len(terms))
-	for _, row := range rows {
-		counts[row.term] += row.entries
-	}
-	weights := make(map[int64]float64, len(terms))
-	for _, t := range terms {
-		t.entries = counts[t.id]
-		weights[t.id] = shelves.weight(t)
-	}
-	return shelves.rank(rows, weights, limit, only)
+	hits, repeats = s.judge(candidates)
+	return hits, repeats, nil
 }
 
 // candidate is a hit with its words.
@@ -73,11 +118,7 @@ func loadCandidates(q Query, hits []Hit, splitter *words.Splitter) ([]candidate,
 	if len(hits) == 0 {
 		return nil, nil
 	}
-	keys := make([]Key, len(hits))
-	for i, hit := range hits {
-		keys[i] = hit.Key
-	}
-	texts, err := q.Load(keys)
+	texts, err := q.Load(keysOf(hits))
 	if err != nil {
 		return nil, err
 	}
@@ -89,4 +130,12 @@ func loadCandidates(q Query, hits []Hit, splitter *words.Splitter) ([]candidate,
 		}
 	}
 	return candidates, nil
+}
+
+func keysOf(hits []Hit) []Key {
+	keys := make([]Key, len(hits))
+	for i, hit := range hits {
+		keys[i] = hit.Key
+	}
+	return keys
 }

@@ -40,11 +40,11 @@ func similar(tx *db.Tx, q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	hits, err := rankTerms(tx, shelves, probes, max(q.Limit, similarCandidates), q.Only)
+	scored, err := scoreTerms(tx, shelves, probes)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := loadCandidates(q, hits, &splitter)
+	candidates, err := loadCandidates(q, scored.best(max(q.Limit, similarCandidates), 0, q.Only), &splitter)
 	if err != nil {
 		return nil, err
 	}
@@ -65,32 +65,11 @@ func probeTerms(tx *db.Tx, shelves collection, terms []*term) ([]*term, error) {
 		return terms, nil
 	}
 	terms = terms[:min(len(terms), db.ListSize)]
-	counts, err := countEntries(tx, shelves, termIDs(terms), shelves.lastBlock-1)
+	counts, err := countEntries(tx, shelves, termIDs(terms), shelves.lastNum>>blockBits-1)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortStableFunc(terms, func(a, b *term) int { return cmp.Compare(counts[a.id], counts[b.id]) })
 	unseen := slices.IndexFunc(terms, func(t *term) bool { return counts[t.id] > 0 }) // these cost next to nothing
 	return terms[:min(len(terms)/2+1, max(unseen, 0)+maxProbes)], nil
-}
-
-type termSet map[string]words.Token
-
-func setOf(tokens []words.Token) termSet {
-	set := make(termSet, len(tokens))
-	for _, token := range tokens {
-		set[token.Term] = token
-	}
-	return set
-}
-
-// overlap is the Jaccard index: the terms in both sets, as a share of those in either.
-func (s termSet) overlap(other termSet) float64 {
-	shared := 0
-	for term := range s {
-		if _, ok := other[term]; ok {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(len(s)+len(other)-shared, 1))
 }

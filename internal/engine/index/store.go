@@ -18,8 +18,11 @@ type postingRow struct {
 
 // Clear empties a shelf, so that it can be filled again.
 func Clear(tx *db.Tx, shelf string) error {
-	for _, table := range []string{"index_postings", "index_shelves"} {
-		if err := tx.Exec(`DELETE FROM `+table+` WHERE shelf = $1`, shelfID(shelf)); err != nil {
+	if err := lockVectors(tx, shelf); err != nil {
+		return err
+	}
+	for _, table := range []string{"index_postings", "index_vectors", "index_sketches", "index_shelves"} {
+		if err := tx.Exec(`DELETE FROM `+table+` WHERE shelf = $1`, nameID(shelf)); err != nil {
 			return fmt.Errorf("clear the index: %w", err)
 		}
 	}
@@ -29,29 +32,29 @@ func Clear(tx *db.Tx, shelf string) error {
 func readShelves(tx *db.Tx, shelves []string) (collection, error) {
 	asked := make(map[int64]string, len(shelves))
 	for _, shelf := range shelves {
-		asked[shelfID(shelf)] = shelf
+		asked[nameID(shelf)] = shelf
 	}
 	c := collection{names: make(map[int64]string)}
 	var args db.Args
-	query := `SELECT shelf, entries, words, last_block FROM index_shelves WHERE entries > 0 AND shelf IN ` +
+	query := `SELECT shelf, entries, words, last_num FROM index_shelves WHERE entries > 0 AND shelf IN ` +
 		db.List(&args, slices.Sorted(maps.Keys(asked)))
 	err := tx.Each(func(row db.Row) error {
-		var id, entries, words, lastBlock int64
-		err := row.Scan(&id, &entries, &words, &lastBlock)
+		var id, entries, words, lastNum int64
+		err := row.Scan(&id, &entries, &words, &lastNum)
 		c.names[id] = asked[id]
 		c.entries += entries
 		c.words += words
-		c.lastBlock = max(c.lastBlock, lastBlock)
+		c.lastNum = max(c.lastNum, lastNum)
 		return err
 	}, query, args...)
 	return c, err
 }
 
-func adjustShelf(tx *db.Tx, at place, entries, words int64) error {
-	return tx.Exec(`INSERT INTO index_shelves (shelf, entries, words, last_block) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (shelf) DO UPDATE SET entries = index_shelves.entries + $2, words = index_shelves.words + $3,
-			last_block = CASE WHEN index_shelves.last_block < $4 THEN $4 ELSE index_shelves.last_block END`,
-		shelfID(at.shelf), entries, words, at.block)
+func adjustShelf(tx *db.Tx, shelf string, edits *blockEdits) error {
+	return tx.Exec(`INSERT INTO index_shelves (shelf, name, entries, words, last_num) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (shelf) DO UPDATE SET entries = index_shelves.entries + $3, words = index_shelves.words + $4,
+			last_num = CASE WHEN index_shelves.last_num < $5 THEN $5 ELSE index_shelves.last_num END`,
+		nameID(shelf), shelf, edits.entries, edits.words, edits.lastNum)
 }
 
 // countEntries returns how many entries hold each term, in the blocks from fromBlock on.
@@ -87,7 +90,7 @@ func readPostings(tx *db.Tx, shelves collection, terms []int64) ([]postingRow, e
 // readBlock returns the encoded postings of terms in one block.
 func readBlock(tx *db.Tx, at place, terms []int64) (map[int64][]byte, error) {
 	stored := make(map[int64][]byte, len(terms))
-	args := db.Args{shelfID(at.shelf), at.block}
+	args := db.Args{nameID(at.shelf), at.block}
 	query := `SELECT term, data FROM index_postings WHERE shelf = $1 AND block = $2 AND term IN ` + db.List(&args, terms)
 	err := tx.Each(func(row db.Row) error {
 		var term int64
@@ -103,7 +106,7 @@ func writeRows(tx *db.Tx, at place, rows []postingRow) error {
 	if len(rows) == 0 {
 		return nil
 	}
-	args := db.Args{shelfID(at.shelf), at.block}
+	args := db.Args{nameID(at.shelf), at.block}
 	values := make([]string, len(rows))
 	for i, row := range rows {
 		values[i] = "($1, $2, " + args.Add(row.term) + ", " + args.Add(row.entries) + ", " + args.Add(row.data) + ")"
@@ -116,7 +119,7 @@ func deleteRows(tx *db.Tx, at place, terms []int64) error {
 	if len(terms) == 0 {
 		return nil
 	}
-	args := db.Args{shelfID(at.shelf), at.block}
+	args := db.Args{nameID(at.shelf), at.block}
 	query := `DELETE FROM index_postings WHERE shelf = $1 AND block = $2 AND term IN ` + db.List(&args, terms)
 	return tx.Exec(query, args...)
 }

@@ -34,6 +34,8 @@ func comparePlaces(a, b place) int {
 
 type blockEdits struct {
 	entries, words int64 // by how much the shelf's totals change
+	lastNum        int64
+	removed        []int64
 	byTerm         map[int64][]posting
 }
 
@@ -45,17 +47,21 @@ func NewWriter(tx *db.Tx) *Writer {
 // Add files text under a key that is not in the index.
 func (w *Writer) Add(key Key, text string) { w.edit(key, text, 1) }
 
-// Remove takes out what Add filed for the same key and text.
+// Remove takes out what Add filed for the same key and text, and the entry's vectors.
 func (w *Writer) Remove(key Key, text string) { w.edit(key, text, -1) }
 
 func (w *Writer) edit(key Key, text string, sign int64) {
-	at := place{key.Shelf, key.Num >> blockBits}
+	at := key.place()
 	edits := w.pending[at]
 	if edits == nil {
 		edits = &blockEdits{byTerm: make(map[int64][]posting)}
 		w.pending[at] = edits
 	}
 	tokens := w.splitter.Split(text)
+	if sign < 0 {
+		edits.removed = append(edits.removed, key.Num)
+	}
+	edits.lastNum = max(edits.lastNum, key.Num)
 	edits.entries += sign
 	edits.words += sign * int64(len(tokens))
 
@@ -68,7 +74,7 @@ func (w *Writer) edit(key Key, text string, sign int64) {
 		for end < len(ids) && ids[end] == ids[start] {
 			end++
 		}
-		p := posting{slot: uint16(key.Num & (blockSize - 1)), length: packLength(len(tokens))}
+		p := posting{slot: key.slot(), length: packLength(len(tokens))}
 		if sign > 0 {
 			p.count = uint8(min(end-start, math.MaxUint8))
 		}
@@ -93,7 +99,12 @@ func (w *Writer) flushBlock(at place, edits *blockEdits) error {
 			return err
 		}
 	}
-	return adjustShelf(w.tx, at, edits.entries, edits.words)
+	if len(edits.removed) > 0 {
+		if err := removeVectors(w.tx, at.shelf, edits.removed); err != nil {
+			return err
+		}
+	}
+	return adjustShelf(w.tx, at.shelf, edits)
 }
 
 func (w *Writer) flushTerms(at place, terms []int64, edits *blockEdits) error {

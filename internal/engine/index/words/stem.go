@@ -81,7 +81,7 @@ func regularForm(word string) string {
 	return word
 }
 
-const irregularForms = " ate=eat began=begin begun=begin bought=buy broke=break broken=break brought=bring built=build" +
+const irregularForms = " added=add adding=add ate=eat began=begin begun=begin bought=buy broke=break broken=break brought=bring built=build" +
 	" came=come caught=catch children=child chose=choose chosen=choose drew=draw drawn=draw drove=drive driven=drive" +
 	" failure=fail failures=fail fell=fall felt=feel flew=fly forgot=forget forgotten=forget found=find froze=freeze frozen=freeze" +
 	" gave=give given=give goes=go gone=go went=go got=get gotten=get grew=grow grown=grow heard=hear held=hold hid=hide hidden=hide hung=hang" +

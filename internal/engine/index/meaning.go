@@ -1,0 +1,90 @@
+package index
+
+import (
+	"math"
+
+	"github.com/afterword/afterword/internal/engine/db"
+)
+
+// Meaning lets a search also match by what a query means.
+type Meaning struct {
+	// Model identifies the embedding model. Only vectors stored under it are compared.
+	Model string
+	// Embed returns the query's unit vector. It is not called if no entry has a vector.
+	// If it returns nil, the search goes by words.
+	Embed func() []float32
+}
+
+const (
+	// The entries whose vectors are read: the best by words, and the best by their sketches.
+	shortlistByWords  = 60
+	shortlistBySketch = 140
+	// wordShare weighs a scaled BM25 score against closeness in meaning.
+	wordShare = 0.25
+	// noiseCloseness is how close texts come by chance; only what exceeds it adds to a score.
+	noiseCloseness = 0.07
+	// leastCloseness is what an entry with no word of the query needs to be listed.
+	leastCloseness = 0.2
+)
+
+// hybrid is the scores of a shortlist, by words and meaning together.
+type hybrid struct {
+	scores scores
+	// closeness is the cosine, rescaled so that it is 0 for unrelated texts under any model.
+	closeness map[Key]float64
+}
+
+// closeness reports how near an entry's meaning is to the query's, if both have a vector.
+func (s *search) closeness(key Key) (float64, bool) {
+	if s.hybrid == nil {
+		return 0, false
+	}
+	closeness, ok := s.hybrid.closeness[key]
+	return closeness, ok
+}
+
+// addMeaning returns nil if there are no vectors to compare.
+func (s *search) addMeaning(tx *db.Tx, terms []*term) (*hybrid, error) {
+	model := nameID(s.Meaning.Model)
+	baseline, found, err := readBaseline(tx, s.shelves, model)
+	if err != nil || !found {
+		return nil, err
+	}
+	query := s.Meaning.Embed()
+	if query == nil {
+		return nil, nil
+	}
+	sketched, err := scoreSketches(tx, s.shelves, model, query)
+	if err != nil {
+		return nil, err
+	}
+	shortlist := keysOf(append(
+		s.byWords.best(max(shortlistByWords, s.Limit), neighbourShareByWords, s.Only),
+		sketched.best(max(shortlistBySketch, s.Limit), 0, s.Only)...))
+	cosines, err := readCosines(tx, model, shortlist, query)
+	if err != nil {
+		return nil, err
+	}
+	h := &hybrid{scores: scores{}, closeness: make(map[Key]float64, len(cosines))}
+	scale := wordShare / s.shelves.typicalScore(terms)
+	for _, key := range shortlist {
+		byWords := scale * s.byWords.of(key)
+		closeness := min(0.1+1.2*byWords, 0.6) // an entry with no vector yet is taken to be as close as its words suggest
+		if cosine, ok := cosines[key]; ok {
+			closeness = (cosine - baseline) / (1 - baseline)
+			h.closeness[key] = closeness
+		}
+		h.scores.set(key, byWords+max(closeness-noiseCloseness, 0))
+	}
+	return h, nil
+}
+
+// typicalScore is about what a good match of these terms scores: midway, geometrically,
+// between one rare word and all of them. Scaling by the best score found would make much of a stray word.
+func (c collection) typicalScore(terms []*term) float64 {
+	var all float64
+	for _, t := range terms {
+		all += c.weight(t)
+	}
+	return math.Sqrt(max(all, 1) * c.logSize())
+}
