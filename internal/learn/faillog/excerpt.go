@@ -21,7 +21,6 @@ type excerpt struct {
 	recentCount int
 	kept        []byte
 	keptCount   int
-	following   int // lines still to keep after the last recognised one
 	tries       map[setting]int
 	scratch     []byte
 }
@@ -43,25 +42,48 @@ func (e *excerpt) reset() {
 
 // thin drops the older half of the recent lines, except for what may explain a failure.
 func (e *excerpt) thin() {
-	var starts [linesBefore + 1]int // of the latest lines, oldest first
-	at, keptTo := 0, 0
-	for at < len(e.recent)/2 {
-		end := at + bytes.IndexByte(e.recent[at:], '\n') + 1
-		copy(starts[:], starts[1:])
-		starts[linesBefore] = at
-		if e.worthKeeping(e.recent[at : end-1]) {
-			e.following = linesAfter
+	cut := linesEnd(e.recent, len(e.recent)/2, 1)
+	old := e.recent[:cut]
+	keptTo, nextEscape := 0, -1
+	for at := 0; at < len(old); {
+		if nextEscape < at { // colours can hide a word from the index
+			if nextEscape = bytes.IndexByte(old[at:], escape) + at; nextEscape < at {
+				nextEscape = len(old)
+			}
 		}
-		if e.following > 0 {
-			e.kept = append(e.kept, e.recent[max(keptTo, starts[0]):end]...)
-			e.keptCount++
-			e.following--
-			keptTo = end
+		place := rulebook().suspects.next(old[:nextEscape], at)
+		if place < 0 {
+			if place = nextEscape; place == len(old) {
+				break
+			}
 		}
-		e.recentCount--
-		at = end
+		start := bytes.LastIndexByte(old[:place], '\n') + 1
+		at = linesEnd(old, place, 1)
+		if e.worthKeeping(old[start : at-1]) {
+			from, to := max(keptTo, linesStart(old, start, linesBefore)), linesEnd(e.recent, at, linesAfter)
+			e.kept = append(e.kept, e.recent[from:to]...)
+			e.keptCount += bytes.Count(e.recent[from:to], []byte("\n"))
+			keptTo = to
+		}
 	}
-	e.recent = e.recent[:copy(e.recent, e.recent[at:])]
+	e.recent = e.recent[:copy(e.recent, e.recent[max(cut, keptTo):])]
+	e.recentCount = bytes.Count(e.recent, []byte("\n"))
+}
+
+// linesEnd returns the place after the next count line ends.
+func linesEnd(text []byte, at, count int) int {
+	for ; count > 0 && at < len(text); count-- {
+		at += bytes.IndexByte(text[at:], '\n') + 1
+	}
+	return at
+}
+
+// linesStart goes back count lines from the start of one.
+func linesStart(text []byte, at, count int) int {
+	for ; count > 0 && at > 0; count-- {
+		at = bytes.LastIndexByte(text[:at-1], '\n') + 1
+	}
+	return at
 }
 
 // worthKeeping saves half of the room for tools' own reports, so that noise cannot crowd them out.

@@ -147,10 +147,19 @@ func TestAFailureIsFoundInTheMiddleOfAHugeStep(t *testing.T) {
 	t.Parallel()
 	filler := strings.Repeat("compiling\n", recentLines+1)
 	longLine := strings.Repeat("x", 3*bufferSize) + "\n"
-	log := filler + longLine + "--- FAIL: TestTotal (0.00s)\n    total_test.go:4: got 41, want 42\n" + filler + "FAIL\n"
+	log := filler + longLine + "--- \x1b[31mFAIL\x1b[0m: TestTotal (0.00s)\n    total_test.go:4: got 41, want 42\n" + filler + "FAIL\n"
 	got := Explain(log, Options{})
 	if len(got) != 1 || got[0].Summary != "TestTotal: total_test.go:4: got 41, want 42" {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestEveryMarkerIsRecognised(t *testing.T) {
+	t.Parallel()
+	for _, marker := range markers {
+		if got, _ := classify([]byte(marker.prefix + "x")); got != marker.event {
+			t.Errorf("%q is event %d, want %d", marker.prefix, got, marker.event)
+		}
 	}
 }
 

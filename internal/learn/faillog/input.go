@@ -87,6 +87,10 @@ func eachLine(in *bufio.Reader, visit func([]byte)) error {
 	var long []byte
 	for {
 		raw, err := in.ReadSlice(end)
+		if err == nil && len(long) == 0 {
+			visit(raw[:len(raw)-1])
+			continue
+		}
 		if errors.Is(err, bufio.ErrBufferFull) {
 			long = joinLong(long, raw)
 			continue

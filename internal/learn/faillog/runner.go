@@ -67,11 +67,24 @@ var markers = []struct {
 	{"Exited with code exit status", stepFailed},
 }
 
-// markerStarts are the first bytes of the markers: most lines need no closer look.
-const markerStarts = "#[PCDNTYRUEJF"
+// mayBeRunners is a quick test of a line's first and last bytes, which most lines fail.
+func mayBeRunners(raw []byte) bool {
+	if len(raw) < len("$ x") {
+		return false
+	}
+	switch raw[0] {
+	case escape, '^', '\r', '#', '[', 'C', 'D', 'E', 'F', 'J', 'N', 'P', 'R', 'T', 'U', 'Y':
+		return true
+	}
+	last := raw[len(raw)-1]
+	return last == '.' || last == 'm' || last == '\r' || hasPrefix(raw, "travis_") || hasPrefix(raw, "section_")
+}
 
 // classify tells a runner's line from a tool's. With a step's start comes its command.
 func classify(raw []byte) (event, string) {
+	if !mayBeRunners(raw) {
+		return output, ""
+	}
 	text := skipEscapes(bytes.TrimLeft(raw, "\r"))
 	if hasPrefix(text, "travis_") || hasPrefix(text, "section_") {
 		text = skipEscapes(lastDrawn(text))
@@ -94,11 +107,9 @@ func classify(raw []byte) (event, string) {
 	if len(text) < len(raw) && hasPrefix(text, `The command "`) && !bytes.Contains(text, []byte(`" failed`)) {
 		return verdictStart, ""
 	}
-	if strings.IndexByte(markerStarts, text[0]) >= 0 {
-		for _, marker := range markers {
-			if marker.prefix[0] == text[0] && hasPrefix(text, marker.prefix) {
-				return marker.event, shown(text[len(marker.prefix):])
-			}
+	for i := range markers {
+		if marker := &markers[i]; marker.prefix[0] == text[0] && hasPrefix(text, marker.prefix) {
+			return marker.event, shown(text[len(marker.prefix):])
 		}
 	}
 	return output, ""
@@ -123,25 +134,27 @@ func travisVerdict(text []byte) (event, bool) {
 	return stepFailed, true
 }
 
-// unstamp removes the time that a runner puts before each line, and the job and step that
-// `gh run view --log` puts before that. It returns the latter as the line's origin.
-func unstamp(raw []byte) (origin, rest []byte) {
-	if rest, ok := cutStamp(raw); ok {
-		return nil, rest
-	}
+// cutOrigin splits off the job and step that `gh run view --log` puts before a stamped line.
+func cutOrigin(raw []byte) (origin, rest []byte) {
 	if job := bytes.IndexByte(raw, '\t'); job > 0 {
 		if step := bytes.IndexByte(raw[job+1:], '\t'); step > 0 {
-			if rest, ok := cutStamp(raw[job+step+2:]); ok {
-				return raw[:job+step+2], rest
+			if _, stamped := cutStamp(raw[job+step+2:]); stamped {
+				return raw[:job+step+2], raw[job+step+2:]
 			}
 		}
 	}
-	return nil, bytes.TrimPrefix(raw, []byte(bom))
+	return nil, raw
 }
 
 // cutStamp removes "2026-01-05T10:00:01.0000001Z ", which Jenkins brackets and GitLab follows with "00O ".
 func cutStamp(raw []byte) ([]byte, bool) {
-	stamp := bytes.TrimPrefix(bytes.TrimPrefix(raw, []byte(bom)), []byte("["))
+	if hasPrefix(raw, bom) {
+		raw = raw[len(bom):]
+	}
+	stamp := raw
+	if hasPrefix(raw, "[") {
+		stamp = raw[1:]
+	}
 	if len(stamp) < 20 || stamp[4] != '-' || stamp[10] != 'T' || stamp[13] != ':' {
 		return raw, false
 	}

@@ -7,8 +7,10 @@ import (
 	"strings"
 )
 
-// maxSteps bounds the work on a log that holds many failed jobs.
-const maxSteps = 12
+const (
+	maxSteps   = 12   // bounds the work on a log that holds many failed jobs
+	originSpan = 1000 // lines within which a log from gh shows its prefix
+)
 
 // A step is one command of a CI job. Output with no runner around it is a single step.
 type step struct {
@@ -27,6 +29,7 @@ type splitter struct {
 	inCleanup bool
 	skip      int  // lines that may still be the runner's repetition of the command
 	passed    bool // the runner has said that the job is over, and nothing has started since
+	count     int
 	explained int
 	found     []Failure
 }
@@ -39,14 +42,10 @@ func (s *splitter) add(raw []byte) {
 	if s.full() {
 		return
 	}
-	origin, raw := unstamp(raw)
-	if origin == nil {
-		raw = bytes.TrimPrefix(raw, s.origin)
-	} else if !bytes.Equal(origin, s.origin) {
-		s.origin = append(s.origin[:0], origin...)
-		_, name, _ := bytes.Cut(origin, []byte("\t"))
-		s.start(strings.TrimPrefix(shown(name), "UNKNOWN STEP"))
+	if s.count++; s.origin != nil || s.count <= originSpan {
+		raw = s.followOrigin(raw)
 	}
+	raw, _ = cutStamp(raw)
 	switch event, command := classify(raw); event {
 	case output:
 		s.addOutput(raw)
@@ -79,6 +78,20 @@ func (s *splitter) add(raw []byte) {
 		s.start("")
 	case chatter:
 	}
+}
+
+// followOrigin removes gh's prefix from a line, and starts a step when the prefix changes.
+func (s *splitter) followOrigin(raw []byte) []byte {
+	if s.origin != nil && bytes.HasPrefix(raw, s.origin) {
+		return raw[len(s.origin):]
+	}
+	origin, rest := cutOrigin(bytes.TrimPrefix(raw, []byte(bom)))
+	if origin != nil {
+		s.origin = append(s.origin[:0], origin...)
+		_, name, _ := bytes.Cut(origin, []byte("\t"))
+		s.start(strings.TrimPrefix(shown(name), "UNKNOWN STEP"))
+	}
+	return rest
 }
 
 func (s *splitter) addOutput(raw []byte) {
