@@ -59,3 +59,7 @@ func (tx *Tx) saveCounters() error {
 	}
 	return nil
 }
+
+// Concurrent reports whether other writers may commit during this transaction, so that what it read before a
+// [Tx.Lock] must be read again.
+func (tx *Tx) Concurrent() bool { return tx.postgres }

@@ -59,10 +59,7 @@ func FileURI(path, options string) string {
 func (s *sqliteFile) acquire() (*sql.DB, fs.FileInfo, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	info, err := os.Stat(s.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		info, err = createPrivately(s.path)
-	}
+	info, err := statOrCreate(s.path)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot open the store: %w", err)
 	}
@@ -126,12 +123,15 @@ func (s *sqliteFile) close() error {
 
 // creating keeps a file from being opened by SQLite while this process still holds the descriptor that made it:
 // closing any descriptor of a file drops all of the process's locks on it.
-var creating sync.RWMutex
+var creating sync.Mutex
 
-// createPrivately makes an empty store that only its user can read. SQLite gives the log the same mode.
-func createPrivately(path string) (fs.FileInfo, error) {
+// statOrCreate makes a missing store an empty file that only its user can read. SQLite gives the log the same mode.
+func statOrCreate(path string) (fs.FileInfo, error) {
 	creating.Lock()
 	defer creating.Unlock()
+	if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return info, err
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
@@ -148,8 +148,6 @@ func createPrivately(path string) (fs.FileInfo, error) {
 // frozen reports whether the store is in a read-only folder with no log. SQLite cannot make the log's index there,
 // and reads such a file only when told that it does not change.
 func frozen(path string) bool {
-	creating.RLock()
-	defer creating.RUnlock()
 	if writable(filepath.Dir(path)) {
 		return false
 	}

@@ -10,7 +10,6 @@ CREATE TABLE counters (
 CREATE TABLE projects (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL,
-  org TEXT NOT NULL,
   created_at INTEGER NOT NULL
 ) WITHOUT ROWID;
 

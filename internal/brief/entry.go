@@ -1,0 +1,116 @@
+package brief
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+// continuation starts the further lines of an entry, so that none of them can be a heading or another entry.
+const continuation = "    | "
+
+// Entry returns a note as a dated, attributed statement, with its line end.
+func Entry(note afterword.Note) string {
+	kind := string(note.Kind)
+	if note.State != afterword.StateActive && note.State != "" {
+		kind += ", " + string(note.State)
+	}
+	text := note.Text
+	if wire.Inferred(note.Source.Channel) {
+		text = "“" + text + "”"
+	}
+	if files := unmentioned(note); len(files) > 0 {
+		text += " (" + strings.Join(files, ", ") + ")"
+	}
+	if note.Fix != "" {
+		text += "\nFix: " + note.Fix
+	}
+	if note.Stale != "" {
+		text += "\nStale: " + note.Stale
+	}
+	return fmt.Sprintf("- [%s] %s, %s, %s: %s\n", Line(note.ID), kind, note.CreatedAt.Format(time.DateOnly), Line(Attribution(note)), Block(text))
+}
+
+// unmentioned returns the first few anchors that the text does not name itself.
+func unmentioned(note afterword.Note) []string {
+	var files []string
+	for _, file := range note.Files {
+		if len(files) < 3 && !strings.Contains(note.Text, file) {
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+// Attribution says in a few words where a note came from.
+func Attribution(note afterword.Note) string {
+	var from string
+	switch source := note.Source; source.Channel {
+	case wire.ChannelReview:
+		from = "from a review by " + source.Actor
+	case wire.ChannelCI:
+		from = "from a failure's log"
+	case wire.ChannelSelfReview:
+		from = "from a self-review"
+	case wire.ChannelHistory:
+		from = "from git history"
+	case wire.ChannelDistiller:
+		from = "distilled from a run"
+	case wire.ChannelStatement:
+		from = "said by " + source.Actor
+	case wire.ChannelImport:
+		from = "imported by " + source.Actor
+	default:
+		from = "by " + source.Actor
+	}
+	if note.Source.File != "" {
+		from = "from " + note.Source.File
+	}
+	if note.Occurrences > 1 && wire.Inferred(note.Source.Channel) {
+		from += fmt.Sprintf(", seen %d times", note.Occurrences)
+	}
+	return from
+}
+
+// PassageEntry returns a passage as a dated quotation, with its line end.
+func PassageEntry(passage afterword.Passage) string {
+	date := ""
+	if !passage.SyncedAt.IsZero() {
+		date = ", " + passage.SyncedAt.Format(time.DateOnly)
+	}
+	return fmt.Sprintf("- [document:%s] version %d%s: %s\n", Line(passage.Path), passage.Version, date, Block(passage.Text))
+}
+
+var entryStart = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\[n_[a-z2-7]{11}\] [a-z, ]+, \d{4}-\d\d-\d\d, |\[document:[^\]\n]+\] version \d`)
+})
+
+// Echoes reports whether text holds an entry of a brief.
+func Echoes(text string) bool {
+	return (strings.Contains(text, "[n_") || strings.Contains(text, "[document:")) && entryStart().MatchString(text)
+}
+
+// Strip removes the lines of any brief from a prompt, a transcript or a log, so that nothing is learned from them.
+func Strip(text string) string {
+	if !strings.Contains(text, "Afterword") && !Echoes(text) {
+		return text
+	}
+	var kept strings.Builder
+	inEntry := false
+	for line := range strings.Lines(text) {
+		trimmed := strings.TrimSpace(line)
+		inEntry = Echoes(line) || inEntry && strings.HasPrefix(trimmed, strings.TrimSpace(continuation))
+		heading := "\n" + trimmed + "\n"
+		frame := strings.HasSuffix(heading, title) || heading == standingHeading || heading == taskHeading || heading == passageHeading ||
+			strings.HasPrefix(trimmed, omittedPrefix)
+		if !inEntry && !frame {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}

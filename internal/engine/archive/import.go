@@ -1,0 +1,174 @@
+package archive
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/note"
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/project"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+// line is one line of an import: an export's record, or else a plain draft.
+type line struct {
+	text    []byte
+	record  *op.Record
+	project string
+	draft   afterword.Draft
+}
+
+func readHeader(text string) (first header, err error) {
+	if text == "" {
+		return first, nil
+	}
+	if err := op.Decode([]byte(text), &first); err != nil {
+		return first, fmt.Errorf("the export's first line: %w", err)
+	}
+	if first.Format > format {
+		return first, afterword.Errorf(afterword.Invalid, "the export has format %d, from a newer version of Afterword: upgrade to import it", first.Format)
+	}
+	for _, each := range first.Projects {
+		if each.ID == "" || each.Name == "" || !project.Identifies(each.Keys) {
+			return first, afterword.Errorf(afterword.Invalid, "the export's first line has a project with no id, name or keys")
+		}
+	}
+	op.Sanitize(&first)
+	return first, nil
+}
+
+func (a archive) read(text string, first header) (line, error) {
+	read := line{text: []byte(text)}
+	var head struct {
+		Record  string `json:"record"`
+		Project any    `json:"project"` // a plain note from elsewhere may have anything here
+	}
+	if strings.Contains(text, `"record"`) {
+		if err := op.Decode(read.text, &head); err != nil {
+			return read, err
+		}
+	}
+	if head.Record == "" {
+		return read, op.Decode(read.text, &read.draft)
+	}
+	at := slices.IndexFunc(a.records, func(record op.Record) bool { return record.Name == head.Record })
+	if at < 0 {
+		return read, afterword.Errorf(afterword.Invalid, "unknown record %.60q: if a newer version of Afterword wrote it, upgrade", head.Record)
+	}
+	read.record = &a.records[at]
+	if first.Record == "" {
+		return read, nil // lines picked out of an export go to the caller's project
+	}
+	read.project, _ = head.Project.(string)
+	if !slices.ContainsFunc(first.Projects, func(p exportedProject) bool { return p.ID == read.project }) {
+		return read, afterword.Errorf(afterword.Invalid, "its project %.60q is not in the export's first line", read.project)
+	}
+	return read, nil
+}
+
+// each visits the lines that are not blank, and names the line in any error.
+func (a archive) each(request afterword.ImportRequest, first header, visit func(line) error) error {
+	for i, text := range request.Lines {
+		if strings.TrimSpace(text) == "" {
+			continue
+		}
+		read, err := a.read(text, first)
+		if err == nil {
+			err = visit(read)
+		}
+		if err != nil {
+			return fmt.Errorf("line %d: %w", max(1, request.FirstLine)+i, err)
+		}
+	}
+	return nil
+}
+
+func (a archive) check(_ *op.Call, request afterword.ImportRequest) (afterword.ImportResponse, error) {
+	first, err := readHeader(request.Header)
+	if err != nil {
+		return afterword.ImportResponse{}, err
+	}
+	return afterword.ImportResponse{}, a.each(request, first, func(read line) error {
+		if read.record != nil {
+			return read.record.Check(read.text)
+		}
+		_, err := note.Tidy(read.draft)
+		return err
+	})
+}
+
+func (a archive) store(c *op.Call, request afterword.ImportRequest) (response afterword.ImportResponse, err error) {
+	first, err := readHeader(request.Header)
+	if err != nil {
+		return response, err
+	}
+	targets := map[string]*op.Call{}
+	for _, exported := range first.Projects {
+		if targets[exported.ID], err = enter(c, first, exported); err != nil {
+			return response, err
+		}
+	}
+	addedPlain := false
+	err = a.each(request, first, func(read line) (err error) {
+		if targets[read.project] == nil {
+			if targets[read.project], err = c.Enter(c.Caller); err != nil {
+				return err
+			}
+		}
+		added, err := storeLine(targets[read.project], read)
+		if addedPlain = addedPlain || added && read.record == nil; added {
+			response.Added++
+		} else {
+			response.Unchanged++
+		}
+		return err
+	})
+	if err == nil && addedPlain {
+		err = project.MarkActive(c.Tx, targets[""].Project.ID, c.Now)
+	}
+	response.Masked = c.Masked()
+	return response, err
+}
+
+func storeLine(c *op.Call, read line) (bool, error) {
+	if read.record != nil {
+		return read.record.Import(c, read.text)
+	}
+	c.Sanitize(&read.draft)
+	_, outcome, err := note.Write(c, note.Entry{Finding: wire.Finding{Draft: read.draft, Channel: wire.ChannelImport}, Silent: true})
+	return outcome == wire.Created || outcome == wire.Revived, err
+}
+
+// enter finds where an exported project goes. One project goes to the caller's, unless the caller is in no
+// repository; all the projects of a store keep their identities.
+func enter(c *op.Call, first header, exported exportedProject) (target *op.Call, err error) {
+	own := project.Project{ID: exported.ID, Name: exported.Name, CreatedAt: exported.CreatedAt, Keys: exported.Keys}
+	checkout := c.Caller.Checkout
+	nowhere := cmp.Or(c.Caller.Project, checkout.Name, checkout.Remote, checkout.RootCommit, checkout.Branch) == ""
+	if first.AllProjects || nowhere && (own.Called(own.Name) || checkout.Folder == "") {
+		if err := c.Principal.RequireUnlimited("importing projects under their own names"); err != nil {
+			return nil, err
+		}
+		own, err = project.Adopt(c.Tx, own, c.Now)
+		target = c.In(own)
+	} else {
+		target, err = c.Enter(c.Caller)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, date := range exported.ActiveDays {
+		day, err := time.Parse(time.DateOnly, date)
+		if err != nil {
+			return nil, afterword.Errorf(afterword.Invalid, "the export's first line has the day %.30q, which is not YYYY-MM-DD", date)
+		}
+		if err := project.MarkActive(c.Tx, target.Project.ID, day); err != nil {
+			return nil, err
+		}
+	}
+	return target, nil
+}

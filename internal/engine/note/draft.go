@@ -1,0 +1,105 @@
+package note
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/suggest"
+)
+
+// The limits on a note, in bytes.
+const (
+	MaxText  = 16 << 10
+	MaxQuote = 4 << 10
+	maxName  = 1 << 10 // a key, tag, path or glob
+	maxNames = 200     // tags, and files
+)
+
+// Kinds returns every kind of note.
+func Kinds() []afterword.Kind {
+	return []afterword.Kind{
+		afterword.KindDecision, afterword.KindFinding, afterword.KindPreference, afterword.KindConstraint, afterword.KindContext,
+		afterword.KindPattern, afterword.KindPitfall, afterword.KindLearning, afterword.KindLesson,
+	}
+}
+
+// CheckKind refuses an unknown kind. No kind is fine.
+func CheckKind(kind afterword.Kind) error {
+	return suggest.OneOf("kind", cmp.Or(kind, afterword.KindFinding), Kinds()...)
+}
+
+// Tidy checks a draft and returns it with its defaults, and with its lists clean.
+func Tidy(draft afterword.Draft) (afterword.Draft, error) {
+	draft.Text, draft.Key = strings.TrimSpace(draft.Text), strings.TrimSpace(draft.Key)
+	draft.Kind = cmp.Or(draft.Kind, afterword.KindFinding)
+	draft.Scope = cmp.Or(draft.Scope, afterword.ScopeProject)
+	if !strings.ContainsFunc(draft.Text, func(char rune) bool { return unicode.IsGraphic(char) && !unicode.IsSpace(char) }) {
+		return draft, afterword.Errorf(afterword.Invalid, "the note is empty: give its text")
+	}
+	if len(draft.Tags) > maxNames || len(draft.Files) > maxNames {
+		return draft, afterword.Errorf(afterword.Invalid, "a note has at most %d tags and %d files", maxNames, maxNames)
+	}
+	draft.Tags = distinct(draft.Tags, func(tag string) string { return tag })
+	draft.Files = distinct(draft.Files, cleanAnchor)
+	for _, name := range slices.Concat(draft.Tags, draft.Files) {
+		if err := op.Within("a tag or path", name, maxName); err != nil {
+			return draft, err
+		}
+	}
+	return draft, cmp.Or(
+		op.Within("the note", draft.Text, MaxText), op.Within("the quote", draft.Quote, MaxQuote),
+		op.Within("the reference", draft.Ref, MaxQuote), op.Within("the key", draft.Key, maxName),
+		CheckKind(draft.Kind), suggest.OneOf("scope", draft.Scope, afterword.ScopeProject, afterword.ScopeOrg, afterword.ScopeGlobal),
+		checkTrigger(draft),
+	)
+}
+
+func checkTrigger(draft afterword.Draft) error {
+	if draft.Block && draft.WhenCommand == "" && draft.WhenFile == "" && len(draft.Files) == 0 {
+		return afterword.Errorf(afterword.Invalid, "a blocking note must say what it blocks: add --when-command, --when-file or --file")
+	}
+	if !doublestar.ValidatePattern(draft.WhenFile) {
+		return afterword.Errorf(afterword.Invalid, "the file glob %.100q is not valid: check its brackets and braces", draft.WhenFile)
+	}
+	return cmp.Or(op.Within("the command glob", draft.WhenCommand, maxName), op.Within("the file glob", draft.WhenFile, maxName))
+}
+
+func distinct(values []string, clean func(string) string) []string {
+	result := []string{}
+	for _, value := range values {
+		if value = strings.TrimSpace(value); value != "" && !slices.Contains(result, clean(value)) {
+			result = append(result, clean(value))
+		}
+	}
+	return result
+}
+
+func cleanAnchor(anchor string) string {
+	file, symbol, _ := strings.Cut(anchor, "#")
+	if file = path.Clean(strings.ReplaceAll(file, `\`, "/")); symbol == "" {
+		return file
+	}
+	return file + "#" + symbol
+}
+
+// Fold returns text without the differences that leave a note the same: case, spacing, Unicode form and closing punctuation.
+func Fold(text string) string {
+	folded := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
+	return cmp.Or(strings.TrimRight(folded, " .!?,;:。、।۔؟"), folded)
+}
+
+// Digest is equal for two notes exactly when they are the same note.
+func Digest(kind afterword.Kind, text string) string {
+	sum := sha256.Sum256([]byte(string(kind) + "\x00" + Fold(text)))
+	return hex.EncodeToString(sum[:12])
+}

@@ -1,0 +1,117 @@
+package note
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+const (
+	globalShelf    = "global"
+	orgPrefix      = "org:"
+	notebookPrefix = "notebook:"
+	pastPrefix     = "past:"
+)
+
+// ProjectShelf returns the shelf of a project's own notes.
+func ProjectShelf(projectID string) string { return "project:" + projectID }
+
+// NotebookShelf returns the shelf of a worker's notebook.
+func NotebookShelf(projectID, worker string) string { return notebookPrefix + projectID + ":" + worker }
+
+// OrgShelf returns the shelf of an org's notes.
+func OrgShelf(org string) string { return orgPrefix + org }
+
+// PastShelf returns where the search index keeps those of a shelf's notes that are not active.
+func PastShelf(shelf string) string { return pastPrefix + shelf }
+
+// Shelves returns the shelves that the caller sees.
+func Shelves(c *op.Call) []string {
+	shelves := []string{ProjectShelf(c.Project.ID)}
+	if c.Caller.Worker != "" {
+		shelves = append(shelves, NotebookShelf(c.Project.ID, c.Caller.Worker))
+	}
+	for _, org := range c.Orgs() {
+		shelves = append(shelves, OrgShelf(org))
+	}
+	return append(shelves, globalShelf)
+}
+
+// place sets the record's shelf, and the scope and worker that follow from it.
+func (r *Record) place(shelf string) {
+	r.Shelf, r.Scope, r.Worker = shelf, afterword.ScopeProject, ""
+	switch {
+	case shelf == globalShelf:
+		r.Scope = afterword.ScopeGlobal
+	case strings.HasPrefix(shelf, orgPrefix):
+		r.Scope = afterword.ScopeOrg
+	case strings.HasPrefix(shelf, notebookPrefix):
+		_, r.Worker, _ = strings.Cut(strings.TrimPrefix(shelf, notebookPrefix), ":")
+	}
+}
+
+// ShelfFor returns where the caller's new notes of a scope go.
+func ShelfFor(c *op.Call, scope afterword.Scope) (string, error) {
+	switch {
+	case scope == afterword.ScopeGlobal:
+		return globalShelf, nil
+	case scope == afterword.ScopeOrg && len(c.Orgs()) > 0:
+		return OrgShelf(c.Orgs()[0]), nil
+	case scope == afterword.ScopeOrg:
+		return "", afterword.Errorf(afterword.Invalid,
+			"this project belongs to no org: give the repository a hosted remote, or set org under [memory] in your config.toml")
+	case c.Caller.Worker != "":
+		return NotebookShelf(c.Project.ID, c.Caller.Worker), nil
+	}
+	return ProjectShelf(c.Project.ID), nil
+}
+
+// Sees reports whether the caller may get the note by its id. Whoever directs the workers may open their notebooks.
+func Sees(c *op.Call, record *Record) bool {
+	return slices.Contains(Shelves(c), record.Shelf) || c.Caller.Worker == "" && record.Worker != "" && record.ProjectID == c.Project.ID
+}
+
+// Briefable reports whether a note may be put into the caller's prompt.
+func Briefable(c *op.Call, record *Record) bool {
+	return record.State == afterword.StateActive && record.Confidence >= c.Settings.MinConfidence && !anothersPreference(c, record)
+}
+
+// anothersPreference is true only on a server, where the author of a note is known for sure.
+func anothersPreference(c *op.Call, record *Record) bool {
+	return c.Principal.Name != "" && record.Kind == afterword.KindPreference && record.Source.Actor != c.Principal.Name
+}
+
+// mayWrite refuses a note that would reach further than the caller's token does.
+func mayWrite(c *op.Call, record *Record) error {
+	if record.Scope == afterword.ScopeProject {
+		return nil
+	}
+	act := "writing to the " + string(record.Scope) + " scope"
+	if record.Scope == afterword.ScopeGlobal {
+		if err := c.Principal.Require(op.RoleAdmin, act); err != nil {
+			return err
+		}
+	}
+	return c.Principal.RequireUnlimited(act)
+}
+
+// mayChange is mayWrite, and also keeps agents away from the notes that block them.
+func mayChange(c *op.Call, record *Record) error {
+	if record.Block {
+		if err := RefuseAgents(c, "create, retire or replace a blocking note"); err != nil {
+			return err
+		}
+	}
+	return mayWrite(c, record)
+}
+
+// RefuseAgents keeps an act that needs a person's judgement from callers that come through MCP.
+func RefuseAgents(c *op.Call, act string) error {
+	if c.Caller.Channel != wire.ChannelMCP {
+		return nil
+	}
+	return afterword.Errorf(afterword.Forbidden, "an agent cannot %s; ask the user to do it with the afterword command", act)
+}

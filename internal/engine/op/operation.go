@@ -1,0 +1,124 @@
+// Package op is the vocabulary of the engine's parts: how an operation is declared, and what its handler is given.
+package op
+
+import (
+	"encoding/json"
+	"reflect"
+
+	"github.com/afterword/afterword"
+)
+
+// Operation is one thing that the engine can do, in one transaction. Every door reaches it by its name.
+type Operation struct {
+	Name     string
+	Summary  string
+	Role     Role
+	Request  reflect.Type
+	Response reflect.Type
+	// Handle takes a pointer to a Request, and returns a pointer to a Response.
+	Handle func(c *Call, request any) (any, error)
+
+	// Writes says whether the call needs a write transaction.
+	Writes func(caller afterword.Caller) bool
+	// WholeStore marks an operation that needs no project, makes none, and checks access with [Call.Projects].
+	WholeStore bool
+	// Housekeeping marks a write that does not make its day an active one for decay.
+	Housekeeping bool
+}
+
+// Read declares an operation that only reads.
+func Read[Request, Response any](name, summary string, handler func(*Call, Request) (Response, error)) Operation {
+	return Operation{
+		Name: name, Summary: summary, Role: RoleRead, Request: reflect.TypeFor[Request](), Response: reflect.TypeFor[Response](),
+		Writes: func(afterword.Caller) bool { return false },
+		Handle: func(c *Call, request any) (any, error) {
+			response, err := handler(c, *request.(*Request))
+			return &response, err
+		},
+	}
+}
+
+// Write declares an operation that writes. Its handler gets the request with all secrets masked and the project
+// locked, and may be run again after a clash with another writer.
+func Write[Request, Response any](name, summary string, handler func(*Call, Request) (Response, error)) Operation {
+	operation := Read(name, summary, handler)
+	operation.Role = RoleWrite
+	operation.Writes = func(afterword.Caller) bool { return true }
+	return operation
+}
+
+// ForAdmins keeps the operation from other tokens.
+func (o Operation) ForAdmins() Operation {
+	o.Role = RoleAdmin
+	return o
+}
+
+// WritingInRuns lets a read record something when its caller is in a run and may write: see [db.Tx.Writable].
+func (o Operation) WritingInRuns() Operation {
+	o.Writes = func(caller afterword.Caller) bool { return caller.Run != "" }
+	return o
+}
+
+// OnWholeStore sets [Operation.WholeStore].
+func (o Operation) OnWholeStore() Operation {
+	o.WholeStore = true
+	return o
+}
+
+// AsHousekeeping sets [Operation.Housekeeping].
+func (o Operation) AsHousekeeping() Operation {
+	o.Housekeeping = true
+	return o
+}
+
+// Part is one area of the engine: its operations, and its share of those that span all areas. Any field may be nil.
+type Part struct {
+	Operations []Operation
+	// Records are the sorts of line that the part adds to an export, in an order in which they can be imported.
+	Records []Record
+	// Purge erases the thing with this id, and returns the ids of all that it erased: none if the id is not the part's.
+	Purge func(c *Call, id string) ([]string, error)
+	// Forget drops what the part holds about something that another part has just purged.
+	Forget func(c *Call, id string) error
+	// Move gives all that another project holds to the call's project.
+	Move func(c *Call, fromProjectID string) error
+}
+
+// Record is one sort of line in an export.
+type Record struct {
+	Name string
+	// Export emits all that the call's project holds, in a stable order.
+	Export func(c *Call, emit func(value any) error) error
+	// Check refuses a malformed line, without the store.
+	Check func(line json.RawMessage) error
+	// Import stores a line in the call's project, unless it is there already.
+	Import func(c *Call, line json.RawMessage) (added bool, err error)
+}
+
+// RecordOf declares a record whose lines are the JSON of T, which must leave the fields "record" and "project" free.
+func RecordOf[T any](name string, export func(*Call, func(T) error) error, check func(T) error, store func(*Call, T) (bool, error)) Record {
+	return Record{
+		Name: name,
+		Export: func(c *Call, emit func(any) error) error {
+			return export(c, func(value T) error { return emit(value) })
+		},
+		Check: func(line json.RawMessage) error {
+			var value T
+			if err := Decode(line, &value); err != nil {
+				return err
+			}
+			return check(value)
+		},
+		Import: func(c *Call, line json.RawMessage) (bool, error) {
+			var value T
+			if err := Decode(line, &value); err != nil {
+				return false, err
+			}
+			if err := check(value); err != nil {
+				return false, err
+			}
+			c.Sanitize(&value)
+			return store(c, value)
+		},
+	}
+}

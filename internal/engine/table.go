@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/archive"
+	"github.com/afterword/afterword/internal/engine/note"
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/recall"
+	"github.com/afterword/afterword/internal/suggest"
+)
+
+// table is all that the engine can do.
+type table struct {
+	parts      []op.Part
+	operations []op.Operation
+}
+
+func newTable() *table {
+	// An export lists records in this order, so a part comes after those that it refers to.
+	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part()},
+		campaignParts(), runParts(), memoryFileParts(), failureParts(), learningParts(), sessionParts(), anchorParts(), vectorParts(), dashboardParts())}
+	for _, part := range append(slices.Clip(t.parts), archive.Part(t.parts)) {
+		t.operations = append(t.operations, part.Operations...)
+	}
+	t.operations = append(t.operations,
+		op.Write("purge", "Erase a note, run, journal line, message or document for good.", t.purge).ForAdmins().AsHousekeeping(),
+		op.Read("project", "Describe the caller's project.", showProject),
+		op.Read("list_projects", "List the projects in the store.", listProjects).OnWholeStore(),
+		op.Write("link_project", "Join another project to the caller's.", t.linkProject).ForAdmins().AsHousekeeping(),
+	)
+	return t
+}
+
+// Operations returns every operation, for the doors that describe them.
+func Operations() []op.Operation { return newTable().operations }
+
+func (t *table) find(name string) (op.Operation, error) {
+	names := make([]string, len(t.operations))
+	for i, operation := range t.operations {
+		if names[i] = operation.Name; operation.Name == name {
+			return operation, nil
+		}
+	}
+	if near := suggest.Nearest(name, names); near != "" {
+		return op.Operation{}, afterword.Errorf(afterword.NotFound, "there is no operation %.60q: did you mean %q?", name, near)
+	}
+	return op.Operation{}, afterword.Errorf(afterword.NotFound, "there is no operation %.60q: /openapi.json lists those that this version has", name)
+}
