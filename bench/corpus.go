@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -73,12 +72,13 @@ func readCorpus(folder string) (c corpus, err error) {
 }
 
 func readLines[T any](path string, check func(T) error) ([]T, error) {
-	content, err := os.ReadFile(path)
+	const limit = 1 << 30
+	content, _, err := textfile.Read(path, limit)
 	if err != nil {
 		return nil, err
 	}
 	var values []T
-	for i, line := range strings.Split(textfile.Decode(content), "\n") {
+	for i, line := range strings.Split(content, "\n") {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
