@@ -92,34 +92,11 @@ func TestFindSkipsTheMiddleOfALongPrompt(t *testing.T) {
 	}
 }
 
-func TestClaims(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		a, b    string
-		negates bool
-	}{
-		{"Use tabs", "Never use tabs", true},
-		{"Always squash commits.", "From now on, don't squash commits", true},
-		{"Always mock the database", "Stop mocking the database", true},
-		{"Prefer tabs over spaces", "Use spaces instead of tabs", true},
-		{"Use pnpm, not npm", "use npm not pnpm", true},
-		{"Never use tabs", "Do not use tabs", false},
-		{"Use tabs in Makefiles", "Never use tabs in YAML", false},
-		{"Always deploy on Mondays", "Never deploy on Fridays", false},
-		{"Prefer tabs over spaces", "Use tabs instead of spaces", false},
-	} {
-		if got := statement.ClaimOf(c.a).Opposite() == statement.ClaimOf(c.b); got != c.negates {
-			t.Errorf("%q negates %q: got %v", c.a, c.b, got)
-		}
-	}
-}
-
 func FuzzFind(f *testing.F) {
 	for _, seed := range []string{"Remember: always, 'never' `x`. 记住：好。", "<a>\n```\n- never\n1. ", "from now on, when you, always\xff. é"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, prompt string) {
-		statement.ClaimOf(prompt)
 		for _, s := range statement.Find(prompt) {
 			if s.Text == "" || !strings.Contains(prompt, s.Quote) {
 				t.Errorf("%+v is not in the words of %q", s, prompt)
