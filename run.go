@@ -153,6 +153,8 @@ type GetRunRequest struct {
 // RunResponse holds a run as it now stands.
 type RunResponse struct {
 	Run Run `json:"run"`
+	// Masked counts the secrets that were masked before storing.
+	Masked int `json:"masked,omitempty"`
 }
 
 // ListRunsRequest selects runs, newest first. The zero value lists the project's latest 50.
@@ -181,25 +183,25 @@ type ListRunsResponse struct {
 
 // StartRun opens a run. Pass its id as [Caller.Run] to tie briefs and notes to it.
 func (c *Client) StartRun(ctx context.Context, request StartRunRequest) (RunResponse, error) {
-	return call[RunResponse](ctx, c, "run.start", request)
+	return call[RunResponse](ctx, c, "start_run", request)
 }
 
 // UpdateRun adds to a run's record.
 func (c *Client) UpdateRun(ctx context.Context, request UpdateRunRequest) (RunResponse, error) {
-	return call[RunResponse](ctx, c, "run.update", request)
+	return call[RunResponse](ctx, c, "update_run", request)
 }
 
 // FinishRun closes a run. A verdict becomes evidence for the notes that the run was shown and used, and faded notes are pruned.
 func (c *Client) FinishRun(ctx context.Context, request FinishRunRequest) (RunResponse, error) {
-	return call[RunResponse](ctx, c, "run.finish", request)
+	return call[RunResponse](ctx, c, "finish_run", request)
 }
 
 // GetRun returns one run.
 func (c *Client) GetRun(ctx context.Context, request GetRunRequest) (RunResponse, error) {
-	return call[RunResponse](ctx, c, "run.get", request)
+	return call[RunResponse](ctx, c, "get_run", request)
 }
 
 // ListRuns returns runs, newest first.
 func (c *Client) ListRuns(ctx context.Context, request ListRunsRequest) (ListRunsResponse, error) {
-	return call[ListRunsResponse](ctx, c, "run.list", request)
+	return call[ListRunsResponse](ctx, c, "list_runs", request)
 }

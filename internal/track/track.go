@@ -42,7 +42,13 @@ func (t Tracker) Start(ctx context.Context, request afterword.StartRunRequest) (
 			t.warn("this run's changes will not be measured: %v", err)
 		}
 	}
-	response, err := t.Client.StartRun(ctx, request)
+	return t.stored(t.Client.StartRun(ctx, request))
+}
+
+func (t Tracker) stored(response afterword.RunResponse, err error) (afterword.Run, error) {
+	if response.Masked > 0 {
+		t.warn("secrets masked before storing the run: %d", response.Masked)
+	}
 	return response.Run, err
 }
 
@@ -55,8 +61,7 @@ func (t Tracker) Finish(ctx context.Context, request afterword.FinishRunRequest)
 	if run := before.Run; run.Status == afterword.RunRunning || run.Commit == "" {
 		t.Measure(ctx, run.Baseline, &request.RunReport)
 	}
-	response, err := t.Client.FinishRun(ctx, request)
-	return response.Run, err
+	return t.stored(t.Client.FinishRun(ctx, request))
 }
 
 // Measure adds to a report the changes since a run's baseline, and the commit and branch that are checked out now.

@@ -22,12 +22,6 @@ type ShownRequest struct {
 	Bytes int `json:"bytes"`
 }
 
-// SeenRequest names a context window of a run.
-type SeenRequest struct {
-	Run     string `json:"run"`
-	Context string `json:"context"`
-}
-
 // SeenResponse lists notes by id.
 type SeenResponse struct {
 	IDs []string `json:"ids"`
@@ -35,5 +29,5 @@ type SeenResponse struct {
 
 // RecordShown records a brief, and returns the notes that its context had not seen before.
 func RecordShown(ctx context.Context, client *afterword.Client, request ShownRequest) (SeenResponse, error) {
-	return call[SeenResponse](ctx, client, "run.shown", request)
+	return call[SeenResponse](ctx, client, "record_shown", request)
 }

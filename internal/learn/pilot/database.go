@@ -6,13 +6,16 @@ import (
 	"database/sql"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
 
+	_ "modernc.org/sqlite" // the driver
+
 	"github.com/afterword/afterword"
-	"github.com/afterword/afterword/internal/engine/db"
 )
 
 // A row holds a table's columns by name, as text: each release of Pilot has its own set.
@@ -47,7 +50,12 @@ func readDatabase(ctx context.Context, path string) (map[string][]row, error) {
 	if log, err := os.Stat(path + "-wal"); err == nil && log.Size() > 0 {
 		options = "mode=ro&_pragma=busy_timeout(5000)"
 	}
-	database, err := sql.Open("sqlite", db.FileURI(path, options))
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
+	database, err := sql.Open("sqlite", uri.String())
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +69,7 @@ func readDatabase(ctx context.Context, path string) (map[string][]row, error) {
 		return nil, errors.New("it has none of Pilot's tables")
 	}
 	for _, table := range present {
-		if tables[table["name"]], err = query(ctx, database, "SELECT * FROM "+table["name"]); err != nil { //nolint:gosec // one of the names above
+		if tables[table["name"]], err = query(ctx, database, "SELECT * FROM "+table["name"]); err != nil {
 			return nil, err
 		}
 	}

@@ -4,6 +4,7 @@ CREATE TABLE runs (
   project_id TEXT NOT NULL,
   status TEXT NOT NULL,
   started_at INTEGER NOT NULL,
+  num INTEGER NOT NULL, -- orders the runs that started in the same millisecond, as under a fixed clock
   resumed_at INTEGER NOT NULL, -- the start of the latest stretch of work
   active_at INTEGER NOT NULL, -- the latest sign of life
   finished_at INTEGER NOT NULL,
@@ -32,7 +33,7 @@ CREATE TABLE runs (
   task_id TEXT NOT NULL,
   task TEXT NOT NULL
 );
-CREATE INDEX runs_by_start ON runs (project_id, started_at, id);
+CREATE INDEX runs_by_start ON runs (project_id, started_at, num, id);
 CREATE INDEX runs_by_session ON runs (session) WHERE session <> '';
 CREATE INDEX runs_running ON runs (project_id, active_at) WHERE status = 'running';
 
@@ -42,6 +43,7 @@ CREATE TABLE run_files (
   earlier INTEGER NOT NULL, -- measured from an earlier baseline, so a new report does not replace it
   PRIMARY KEY (run_id, path)
 ) WITHOUT ROWID;
+CREATE INDEX run_files_by_path ON run_files (path);
 
 CREATE TABLE run_notes (
   run_id TEXT NOT NULL,
