@@ -1,5 +1,8 @@
 package engine
 
-import "github.com/afterword/afterword/internal/engine/op"
+import (
+	"github.com/afterword/afterword/internal/engine/mirror"
+	"github.com/afterword/afterword/internal/engine/op"
+)
 
-func memoryFileParts() []op.Part { return nil }
+func memoryFileParts() []op.Part { return []op.Part{mirror.Part()} }

@@ -42,8 +42,6 @@ type FileStatusResponse struct {
 
 // FileEntry is a lesson in a memory file.
 type FileEntry struct {
-	// Key is a hash that is equal for equal text.
-	Key  string         `json:"key"`
 	Text string         `json:"text"`
 	Kind afterword.Kind `json:"kind"`
 	Line int            `json:"line"`
@@ -58,7 +56,7 @@ type FileEntry struct {
 type SyncFileRequest struct {
 	FileCopy
 	Entries []FileEntry `json:"entries"`
-	// Earlier has, for a stranger, the keys of the entries in its recent commits.
+	// Earlier has, for a stranger, the texts of the entries in its recent commits.
 	Earlier []string `json:"earlier,omitempty"`
 	// Force makes the store match this copy, whatever other copies changed.
 	Force bool `json:"force,omitempty"`
@@ -74,36 +72,43 @@ type SyncCounts struct {
 	Behind int `json:"behind"`
 }
 
-// FileNotesRequest asks for the notes of a memory file's entries.
-type FileNotesRequest struct {
-	Path string `json:"path"`
+// Plus adds the counts of two syncs.
+func (c SyncCounts) Plus(o SyncCounts) SyncCounts {
+	return SyncCounts{c.Added + o.Added, c.Unchanged + o.Unchanged, c.Superseded + o.Superseded, c.Retired + o.Retired, c.Behind + o.Behind}
 }
 
-// FileNote is what became of an entry.
+// FileNotesRequest asks for the notes of a memory file's entries.
+type FileNotesRequest struct {
+	Path    string      `json:"path"`
+	Entries []FileEntry `json:"entries"`
+}
+
+// FileNote is what became of an entry. It has no ID if the entry has no note.
 type FileNote struct {
-	ID string `json:"id"`
+	ID        string    `json:"id"`
+	CreatedAt time.Time `json:"created_at,omitzero"`
 	// Retired is set if a person or decay took the note out of use.
 	Retired bool `json:"retired,omitempty"`
 	// Briefable is set if the note may go into a prompt.
 	Briefable bool `json:"briefable,omitempty"`
 }
 
-// FileNotesResponse holds the notes by their entries' keys.
+// FileNotesResponse has a note for each entry, in order.
 type FileNotesResponse struct {
-	Notes map[string]FileNote `json:"notes"`
+	Notes []FileNote `json:"notes"`
 }
 
 // FileStatuses tells, without writing, which copies have changed since their last sync.
 func FileStatuses(ctx context.Context, client *afterword.Client, request FileStatusRequest) (FileStatusResponse, error) {
-	return call[FileStatusResponse](ctx, client, "file.status", request)
+	return call[FileStatusResponse](ctx, client, "file_statuses", request)
 }
 
 // SyncFile makes the notes of a memory file follow its entries.
 func SyncFile(ctx context.Context, client *afterword.Client, request SyncFileRequest) (SyncCounts, error) {
-	return call[SyncCounts](ctx, client, "file.sync", request)
+	return call[SyncCounts](ctx, client, "sync_file", request)
 }
 
 // FileNotes returns the notes that mirror a memory file.
 func FileNotes(ctx context.Context, client *afterword.Client, request FileNotesRequest) (FileNotesResponse, error) {
-	return call[FileNotesResponse](ctx, client, "file.notes", request)
+	return call[FileNotesResponse](ctx, client, "file_notes", request)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 	"unicode"
@@ -61,6 +62,33 @@ func (r Report) String() string {
 	}
 	bullet(runField, r.Run)
 	return out.String()
+}
+
+// Lesson returns the entry that reading a report with this lesson will give, and false if it is filler.
+func Lesson(text string) (Entry, bool) {
+	entries := Parse(Report{Date: time.Unix(0, 0), Reason: "done", Goal: "-", Outcome: "-", Lessons: []string{text}}.String()).Entries
+	if len(entries) == 0 {
+		return Entry{}, false
+	}
+	return entries[0], true
+}
+
+// Writable finds out, without changing anything, whether Append could write the file.
+func Writable(path string) error {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if !errors.Is(err, fs.ErrNotExist) {
+		if err != nil {
+			return err
+		}
+		return file.Close()
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s is a link to nothing", path)
+	}
+	if file, err = os.CreateTemp(filepath.Dir(path), ".afterword-*"); err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
 // OneLine folds white space and drops control characters.

@@ -31,7 +31,7 @@ var headingPatterns = sync.OnceValue(func() (p struct{ recordID, runID, outcome,
 func readHeading(raw string) heading {
 	p := headingPatterns()
 	var h heading
-	title := trimTitle(plain(raw))
+	title := trimTitle(plain(unwrap([]string{raw})))
 	h.date, h.dated = findDate(title)
 	if id := p.recordID.FindString(title); id != "" {
 		h.record, title = true, title[len(id):]

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
 )
 
 // Entry is one lesson of a memory file.
@@ -51,6 +52,7 @@ type File struct {
 // Parse reads the text of a memory file, whose lines end in "\n".
 func Parse(text string) File {
 	lines := strings.Split(text, "\n")
+	blankBriefs(lines)
 	r := reader{order: orderOf(lines)}
 	matter := readFrontMatter(lines)
 	root := outline(lines, matter.lines)
@@ -60,6 +62,17 @@ func Parse(text string) File {
 	}
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return a.First - b.First })
 	return r.File
+}
+
+// blankBriefs empties the lines of a brief that was pasted into the file, so that nothing is learned from it.
+func blankBriefs(lines []string) {
+	inEntry := false
+	for i, line := range lines {
+		inEntry = brief.Echoes(line) || inEntry && strings.HasPrefix(strings.TrimSpace(line), "|")
+		if inEntry || line != "" && brief.Strip(line) == "" {
+			lines[i] = ""
+		}
+	}
 }
 
 // Distinct returns the entries without repeats. Of equal ones it keeps

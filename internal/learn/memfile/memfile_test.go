@@ -102,7 +102,7 @@ Close comes too late.
 ## Guidance
 - Keep diffs small
 `, []string{"learning 2026-12-25j The writer is never flushed.\nRoot cause:\nClose comes too late.", "pattern - Keep diffs small"}},
-	{"our own brief", "<afterword-memory>\n- [n1] The port is 81\n</afterword-memory>\n", nil},
+	{"our own brief", "# Afterword: notes from earlier work\n\n## For this task\n- [n_aaaaaaaaaaa] finding, 2026-03-04, by ci: The port is 81\n    | and never 80\n", nil},
 }
 
 func TestShapes(t *testing.T) {

@@ -124,19 +124,14 @@ func (o *outliner) fence(indent int, text string) bool {
 	return true
 }
 
-// hidden skips comments, lines that hold only a tag, and Afterword's own briefs.
+// hidden skips comments, and lines that hold only a tag.
 func (o *outliner) hidden(text string) bool {
 	if text[0] != '<' {
 		return false
 	}
-	for _, pair := range [][2]string{{"<!--", "-->"}, {"<afterword", "</afterword"}} {
-		if strings.HasPrefix(text, pair[0]) {
-			end := o.closer(pair[0], o.at, func(line string) bool { return strings.Contains(line, pair[1]) })
-			o.at, o.open = max(o.at, end), nil
-			return true
-		}
-	}
-	if !syntax().tagLine.MatchString(text) {
+	if strings.HasPrefix(text, "<!--") {
+		o.at = max(o.at, o.closer("<!--", o.at, func(line string) bool { return strings.Contains(line, "-->") }))
+	} else if !syntax().tagLine.MatchString(text) {
 		return false
 	}
 	o.open = nil

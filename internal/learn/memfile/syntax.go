@@ -16,7 +16,7 @@ var syntax = sync.OnceValue(func() (p struct{ bullet, tagLine, banner, comment, 
 	p.bullet = regexp.MustCompile(`^(?:[-*+–—](?:[ \t]+|$)|[•◦▪‣·●・][ \t]*|(\d{1,3}(?:[.)][ \t]|、))[ \t]*|([❌✅⚠🚫⛔💡✓✗]))`)
 	p.tagLine = regexp.MustCompile(`^(?:</?[A-Za-z][^<>]*>\s*)+$|^<summary>.*</summary>$`)
 	p.banner = regexp.MustCompile(`^(?:={2,}|-{3,})\s+(.*?)\s+(?:={2,}|-{3,})$`)
-	p.comment = regexp.MustCompile(`\s*<!--.*?-->$`)
+	p.comment = regexp.MustCompile(`\s*<!--[^<>]*-->$`)
 	p.localLink = regexp.MustCompile(`(^|[\s(])\[([^\[\]]+)\]\(([^():\s]+)\)`)
 	p.entity = regexp.MustCompile(`&#\d{3,7};`)
 	return p
@@ -96,7 +96,7 @@ func startsBlock(open *block, text string) bool {
 		(len(open.lines) == 1 && endsSentence(previous) || len(previous) < wrapWidth && !strings.HasSuffix(previous, ","))
 }
 
-// unwrap joins hard-wrapped lines, with no space inside scripts that use none.
+// unwrap joins hard-wrapped lines, less their closing comments, with no space inside scripts that use none.
 func unwrap(lines []string) string {
 	var out strings.Builder
 	for i, line := range lines {
@@ -107,6 +107,9 @@ func unwrap(lines []string) string {
 				out.WriteByte(' ')
 			}
 		}
+		if strings.HasSuffix(line, "-->") {
+			line = syntax().comment.ReplaceAllString(line, "")
+		}
 		out.WriteString(line)
 	}
 	return out.String()
@@ -114,9 +117,6 @@ func unwrap(lines []string) string {
 
 // plain drops the markup that would only be noise in a prompt.
 func plain(text string) string {
-	if strings.HasSuffix(text, "-->") {
-		text = syntax().comment.ReplaceAllString(text, "")
-	}
 	if strings.Contains(text, "](") {
 		text = syntax().localLink.ReplaceAllStringFunc(text, plainLink)
 	}

@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/connect"
+	"github.com/afterword/afterword/internal/filesync"
+	"github.com/afterword/afterword/internal/learn/memfile"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+func (a *app) syncer() filesync.Syncer {
+	return filesync.Syncer{Client: a.client, Workspace: a.workspace, Warn: a.warn}
+}
+
+// absolute resolves a path as it was typed.
+func (a *app) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(a.workspace.Dir, path)
+}
+
+func (a *app) syncCommand() *cobra.Command {
+	var force, dryRun bool
+	command := &cobra.Command{
+		Use: "sync [FILE…]", Short: "Mirror memory files into notes",
+		Long: "Mirror memory files into notes: an added entry is a note, an edited one supersedes, and a removed one is retired.\n" +
+			"Without FILE, it syncs the files under [memory] files in .afterword.toml. It never changes a file.",
+		Example: "  afterword sync --dry-run progress.txt\n  afterword sync LEARNINGS.md CLAUDE.md",
+		RunE: a.connected(func(ctx context.Context, names []string) error {
+			copies, unread := a.memoryFiles(names)
+			switch {
+			case len(copies) == 0 && unread != nil:
+				return unread
+			case dryRun:
+				return errors.Join(a.previewSync(copies), unread)
+			}
+			return errors.Join(a.sync(ctx, copies, force), unread)
+		}),
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, "show the entries that are read, and store nothing")
+	command.Flags().BoolVar(&force, "force", false, "make the store match this copy, whatever other clones and branches changed")
+	return command
+}
+
+// memoryFiles reads the named files, or else the configured ones. One that cannot be read does not stop the others.
+func (a *app) memoryFiles(names []string) (copies []filesync.Copy, unread error) {
+	if len(names) == 0 {
+		return a.syncer().Configured(), nil
+	}
+	for _, name := range names {
+		file, err := a.syncer().Read(a.absolute(name))
+		switch {
+		case name == "-":
+			err = afterword.Errorf(afterword.Invalid, "sync follows a file by its path, so it cannot read standard input; save the text and name the file")
+		case errors.Is(err, fs.ErrNotExist):
+			err = afterword.Errorf(afterword.NotFound, "%s does not exist, so any notes from it are kept; check the path, or sync an empty file there to retire them", name)
+		case err == nil:
+			copies = append(copies, file)
+		}
+		unread = errors.Join(unread, err)
+	}
+	return copies, unread
+}
+
+type syncedFile struct {
+	Path string `json:"path"`
+	wire.SyncCounts
+}
+
+func (a *app) sync(ctx context.Context, copies []filesync.Copy, force bool) error {
+	syncer := a.syncer()
+	syncer.Force = force
+	var response struct {
+		wire.SyncCounts
+		Files []syncedFile `json:"files"`
+	}
+	response.Files = []syncedFile{}
+	progress := a.progress("Syncing files")
+	for i, file := range copies {
+		counts, err := syncer.Sync(ctx, file)
+		if err != nil {
+			return err
+		}
+		response.SyncCounts, response.Files = response.Plus(counts), append(response.Files, syncedFile{file.Path, counts})
+		progress(i+1, len(copies))
+	}
+	return a.print(response, func(p *printer) {
+		if len(a.workspace.Config.Files)+len(copies) == 0 {
+			p.linef("No memory file is configured: name one, or list them under [memory] files in .afterword.toml.")
+		}
+		for _, file := range response.Files {
+			p.linef("%s: %d added, %d unchanged, %d superseded, %d retired", p.bold(oneLine(file.Path)), file.Added, file.Unchanged, file.Superseded, file.Retired)
+			if file.Behind > 0 {
+				p.linef("  Another clone or branch has changed %s since; --force makes the store match this copy.", plural(file.Behind, "note"))
+			}
+		}
+	})
+}
+
+func (a *app) previewSync(copies []filesync.Copy) error {
+	type located struct {
+		Path string `json:"path"`
+		wire.FileEntry
+	}
+	all := []located{}
+	for _, file := range copies {
+		for _, entry := range a.syncer().Entries(file) {
+			all = append(all, located{file.Path, entry})
+		}
+	}
+	return a.print(map[string]any{"entries": all}, func(p *printer) {
+		rows := make([][]string, len(all))
+		for i, entry := range all {
+			when := "guidance"
+			if !entry.Guidance {
+				when = "undated"
+			}
+			if !entry.Date.IsZero() {
+				when = entry.Date.Format(time.DateOnly)
+			}
+			rows[i] = []string{fmt.Sprintf("%s:%d", entry.Path, entry.Line), string(entry.Kind), when, entry.Text}
+		}
+		p.table([]column{{paint: p.dim}, {}, {paint: p.dim}, {}}, rows)
+		p.linef("Found %s. Nothing was stored.", plural(len(all), "lesson"))
+	})
+}
+
+func (a *app) compactCommand() *cobra.Command {
+	var write bool
+	command := &cobra.Command{
+		Use: "compact FILE", Short: "Move a memory file's duplicates, filler and retired entries to an archive", Args: arguments("FILE"),
+		Example: "  afterword compact loop.memory.md\n  afterword compact loop.memory.md --write",
+		RunE:    a.connected(func(ctx context.Context, args []string) error { return a.compact(ctx, args[0], write) }),
+	}
+	command.Flags().BoolVar(&write, "write", false, "change the file; without it, only list what would go")
+	return command
+}
+
+func (a *app) compact(ctx context.Context, name string, write bool) error {
+	now, err := connect.Clock(a.getenv)
+	if err != nil {
+		return err
+	}
+	removals, err := a.syncer().Compact(ctx, a.absolute(name), memfile.Compaction{Write: write, Now: now()})
+	if err != nil {
+		return err
+	}
+	response := struct {
+		Removed []memfile.Removal `json:"removed"`
+		Written bool              `json:"written"`
+		Archive string            `json:"archive"`
+	}{append([]memfile.Removal{}, removals...), write && len(removals) > 0, memfile.ArchivePath(name)}
+	return a.print(response, func(p *printer) {
+		var rows [][]string
+		lines := 0
+		for _, r := range removals {
+			rows, lines = append(rows, []string{"line " + strconv.Itoa(r.First), r.Reason, shorten(r.Text, 100)}), lines+r.Last-r.First+1
+		}
+		p.table([]column{{paint: p.dim}, {}, {}}, rows)
+		switch {
+		case len(removals) == 0:
+			p.linef("%s has no duplicates, filler or retired entries.", oneLine(name))
+		case write:
+			p.linef("Moved %s to %s.", plural(lines, "line"), oneLine(response.Archive))
+		default:
+			p.linef("Nothing was changed. --write moves %s to %s.", plural(lines, "line"), oneLine(response.Archive))
+		}
+	})
+}

@@ -1,0 +1,100 @@
+// Package mirror makes notes follow the entries of memory files.
+//
+// A file has many copies, in clones and on branches. A sync compares a copy with
+// what that copy held before and applies the difference, so a copy that is only
+// behind the others undoes nothing.
+package mirror
+
+import (
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/note"
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+// Part returns the operations on memory files.
+func Part() op.Part {
+	return op.Part{
+		Operations: []op.Operation{
+			op.Read("file_statuses", "Tell which copies of memory files changed since they were synced.", statuses),
+			op.Write("sync_file", "Make the notes of a memory file follow its entries.", syncFile),
+			op.Read("file_notes", "Find the notes of a memory file's entries.", fileNotes),
+		},
+		// The notes say which file they mirror, so the next sync rebuilds the rest.
+		Move: func(c *op.Call, from string) error {
+			return c.Exec(`DELETE FROM file_copies WHERE project_id = $1`, from)
+		},
+	}
+}
+
+// key identifies an entry by its words alone, so that moving it under a heading of another kind changes nothing.
+func key(text string) string { return note.Digest("", text) }
+
+// mirrored holds the notes of one file by their keys.
+type mirrored struct {
+	call  *op.Call
+	shelf string
+	all   []*note.Record
+	byKey map[string]*note.Record
+}
+
+func load(c *op.Call, path string) (*mirrored, error) {
+	if path == "" {
+		return nil, afterword.Errorf(afterword.Invalid, "no memory file was named: give its path")
+	}
+	// A file is the project's, whichever worker syncs it.
+	c = c.In(c.Project)
+	c.Caller.Worker = ""
+	m := &mirrored{call: c, shelf: note.ProjectShelf(c.Project.ID), byKey: map[string]*note.Record{}}
+	var err error
+	m.all, err = note.Select(c, `shelf = $1 AND file <> '' AND file = $2 ORDER BY num`, m.shelf, path)
+	for _, r := range m.all {
+		k := key(r.Text)
+		m.byKey[k] = likelier(m.byKey[k], r)
+	}
+	return m, err
+}
+
+// likelier returns the live one of two notes with the same words, else the newer.
+func likelier(older, newer *note.Record) *note.Record {
+	if older != nil && older.Live() && !newer.Live() {
+		return older
+	}
+	return newer
+}
+
+// find returns the note with an entry's words, also if it came from elsewhere, or nil.
+func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
+	found := m.byKey[key(entry.Text)]
+	if found != nil && found.Live() {
+		return found, nil
+	}
+	same, err := note.Select(m.call, `digest = $1 AND shelf = $2 ORDER BY num`, note.Digest(entry.Kind, entry.Text), m.shelf)
+	for _, r := range same {
+		found = likelier(found, r)
+	}
+	return found, err
+}
+
+func fileNotes(c *op.Call, request wire.FileNotesRequest) (wire.FileNotesResponse, error) {
+	response := wire.FileNotesResponse{Notes: make([]wire.FileNote, len(request.Entries))}
+	m, err := load(c, request.Path)
+	if err != nil {
+		return response, err
+	}
+	for i, entry := range request.Entries {
+		r, err := m.find(entry)
+		if err != nil {
+			return response, err
+		}
+		if r != nil {
+			response.Notes[i] = wire.FileNote{
+				ID:        r.ID,
+				CreatedAt: r.CreatedAt,
+				Retired:   !r.Live() && r.EndedBy != note.ByLearner,
+				Briefable: note.Briefable(c, r),
+			}
+		}
+	}
+	return response, nil
+}
