@@ -181,6 +181,9 @@ func support(all []sentence, best, bar int) int {
 	if !all[best].asks && bar <= barRequested && !strings.HasSuffix(all[best].text, "?") {
 		return 1 // a plain statement, given as the reason for blocking a change
 	}
+	if best > 0 && strings.HasPrefix(all[best].folded, "consider ") && strings.Contains(all[0].folded, "§") {
+		return 2 // a diagnosis, then its cure
+	}
 	argued, unsure, questions := 0, 0, 0
 	for i, s := range all {
 		if strings.Contains(s.folded, "?") {

@@ -28,7 +28,7 @@ var markupPatterns = sync.OnceValue(func() *markup {
 		commitPrefix: re(`^(?:[Ii]n (?:commit )?)?[0-9a-f]{7,40}(?: "[^"]*")?:\s*`),
 		item:         re(`^(?:[-*+•]|\d{1,2}[.)])\s+(?:\[[ xX]\]\s+)?`),
 		badge:        re(`^(?:_[^_]+_[\s|]*)+$|^[-=*_]{2,}$|^#{1,6} |^\*\*Actionable comments posted|^Useful\? React|^✅ Addressed`),
-		label: re(`(?i)^\W{0,6}(?:(?:micro|minor|tiny|small|style|super)[- ]?)?(?:nits?|nitpick|minor|optional|suggestion|issue|question|thought|note|todo|blocker|blocking|non-blocking|style|fyi)` +
+		label: re(`(?i)^\W{0,6}(?:(?:micro|minor|tiny|small|style|super)[- ]?)?(?:nits?|nitpick|minor|optional|suggestion|issue|question|thought|note|warning|todo|blocker|blocking|non-blocking|style|fyi)` +
 			`(?: \([^)]*\))?\**(?:[:\]),]| -)[:*]*\s*`),
 		mention:  re(`^(?:@[\w-]+[,:]?\s+)+`),
 		emphasis: re(`(^|[\s(])\*\*(\S|\S.*?\S)\*\*`),
