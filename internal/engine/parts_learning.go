@@ -1,5 +1,8 @@
 package engine
 
-import "github.com/afterword/afterword/internal/engine/op"
+import (
+	"github.com/afterword/afterword/internal/engine/learning"
+	"github.com/afterword/afterword/internal/engine/op"
+)
 
-func learningParts() []op.Part { return nil }
+func learningParts() []op.Part { return []op.Part{learning.Part()} }

@@ -74,8 +74,6 @@ func (c convention) finding() wire.Finding {
 		},
 		Channel: wire.ChannelHistory,
 		Type:    c.kind,
-		// Reading the same history again is no new evidence.
-		Occasion: "history",
 	}
 }
 

@@ -216,6 +216,9 @@ func finding(r *Remark, v verdict, trusted bool) wire.Finding {
 		Occasion: cmp.Or(r.PullURL, r.URL, r.ID) + " " + r.Author,
 		Proposed: !trusted,
 	}
+	if !trusted {
+		f.Occasion += " (not trusted)" // so that reading it again, once its author is trusted, accepts the note
+	}
 	if r.Path == "" {
 		return f
 	}

@@ -1,0 +1,119 @@
+// Package learn takes what the readers in its subpackages find, and stores it. Start with a [Learner].
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/learn/convention"
+	"github.com/afterword/afterword/internal/learn/selfreview"
+	"github.com/afterword/afterword/internal/wire"
+	"github.com/afterword/afterword/internal/workspace"
+)
+
+// Learner learns for the project in a workspace. Each method adds to Report, also when it then fails.
+type Learner struct {
+	Client    *afterword.Client
+	Workspace *workspace.Workspace
+	// Warn, if set, hears of what was passed over.
+	Warn func(message string)
+	// Progress, if set, hears how far a long stage is.
+	Progress func(stage string) func(done, total int)
+	// DryRun reports what would be learned, and stores nothing.
+	DryRun bool
+	// Ref is the reference for notes whose source has no link of its own.
+	Ref string
+
+	Report Report
+}
+
+// Report is what was learned.
+type Report struct {
+	// Notes are those that the input yields, new or not. One that someone took out of use is left out.
+	Notes []afterword.Note `json:"notes"`
+	Added int              `json:"added"`
+	// Skipped counts the remarks of a review that yield no note, and SkippedBecause says why.
+	Skipped        int            `json:"skipped"`
+	SkippedBecause map[string]int `json:"skipped_because,omitempty"`
+	// Strengthened are the notes that an approval confirmed, and Retired the conventions that no longer hold.
+	Strengthened []afterword.Note `json:"strengthened,omitempty"`
+	Retired      []afterword.Note `json:"retired,omitempty"`
+	Masked       int              `json:"masked,omitempty"`
+}
+
+// Add counts the results of a write. A note that comes twice is listed once.
+func (r *Report) Add(response wire.LearnResponse) {
+	r.Masked += response.Masked
+	for _, result := range response.Results {
+		if result.Note == nil || result.Note.State != afterword.StateActive && result.Note.State != afterword.StateProposed {
+			continue
+		}
+		if result.Outcome == wire.Created || result.Outcome == wire.Revived {
+			r.Added++
+		}
+		r.Notes = append(slices.DeleteFunc(r.Notes, func(n afterword.Note) bool { return n.ID == result.Note.ID }), *result.Note)
+	}
+}
+
+func (l *Learner) warn(format string, args ...any) {
+	if l.Warn != nil {
+		l.Warn(fmt.Sprintf(format, args...))
+	}
+}
+
+func (l *Learner) request(findings []wire.Finding) wire.LearnRequest {
+	for i := range findings {
+		findings[i].Ref = cmp.Or(findings[i].Ref, l.Ref)
+	}
+	return wire.LearnRequest{Findings: findings, DryRun: l.DryRun}
+}
+
+func (l *Learner) store(ctx context.Context, findings []wire.Finding) error {
+	const batch = 500 // keeps a request well under a server's limit
+	for some := range slices.Chunk(findings, batch) {
+		response, err := wire.Learn(ctx, l.Client, l.request(some))
+		if err != nil {
+			return err
+		}
+		l.Report.Add(response)
+	}
+	return nil
+}
+
+// SelfReview learns the findings of a review in text, Markdown or SARIF. Name says where the text is from.
+func (l *Learner) SelfReview(ctx context.Context, name, text string) error {
+	report, err := selfreview.Read(brief.Strip(text), l.Workspace.Root)
+	if err != nil {
+		return afterword.Errorf(afterword.Invalid, "%s: %v", name, err)
+	}
+	if report.Omitted > 0 {
+		l.warn("%s: only the first %d findings are learned; %d more were left out", name, selfreview.MaxFindings, report.Omitted)
+	}
+	return l.store(ctx, report.Findings)
+}
+
+// History mines the repository's commits for conventions.
+func (l *Learner) History(ctx context.Context) error {
+	if !l.Workspace.InRepository {
+		return afterword.Errorf(afterword.Invalid, "%s is not in a git repository, so there is no history to learn from", l.Workspace.Dir)
+	}
+	if l.Workspace.Commit != "" && l.Workspace.RootCommit == "" {
+		l.warn("this clone is shallow, so little of its history is seen; `git fetch --unshallow` brings the rest")
+	}
+	return l.mine(ctx, false)
+}
+
+func (l *Learner) mine(ctx context.Context, uncommitted bool) error {
+	findings, err := convention.Mine(ctx, convention.Options{Root: l.Workspace.Root, Uncommitted: uncommitted})
+	if err != nil {
+		return err
+	}
+	response, err := wire.LearnConventions(ctx, l.Client, wire.ConventionsRequest{LearnRequest: l.request(findings), Complete: l.Workspace.RootCommit != ""})
+	l.Report.Add(response.LearnResponse)
+	l.Report.Retired = append(l.Report.Retired, response.Retired...)
+	return err
+}

@@ -1,4 +1,0 @@
-package wire
-
-// ConventionKeyPrefix starts the key of every mined convention.
-const ConventionKeyPrefix = "convention:"
