@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/afterword/afterword/internal/embed/panel"
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 // The files of a model's folder, as Hugging Face names them.
@@ -132,9 +132,9 @@ func (c *config) readPooling(folder string) error {
 }
 
 func readJSON(folder, name string, into any) error {
-	data, err := os.ReadFile(filepath.Join(folder, name))
+	text, _, err := textfile.Read(filepath.Join(folder, name), 1<<20)
 	if err == nil {
-		err = json.Unmarshal(data, into)
+		err = json.Unmarshal([]byte(text), into)
 	}
 	return inFile(name, err)
 }

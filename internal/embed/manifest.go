@@ -65,7 +65,7 @@ func (m Manifest) Verify(folder string) error {
 func (m Manifest) checkChanged(folder string) error {
 	for _, want := range m.Files {
 		info, err := os.Stat(filepath.Join(folder, want.Name))
-		if err == nil && info.Size() == want.Size && info.ModTime().Unix() == want.Modified.Unix() {
+		if err == nil && info.Size() == want.Size && want.modifiedAt(info.ModTime()) {
 			continue
 		}
 		if err := want.verify(folder); err != nil {
@@ -73,6 +73,11 @@ func (m Manifest) checkChanged(folder string) error {
 		}
 	}
 	return nil
+}
+
+// modifiedAt allows for archives, which keep whole seconds only.
+func (r FileRecord) modifiedAt(t time.Time) bool {
+	return t.Equal(r.Modified) || t.Equal(r.Modified.Truncate(time.Second))
 }
 
 func (r FileRecord) verify(folder string) error {

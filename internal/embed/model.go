@@ -5,6 +5,7 @@
 package embed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,10 +26,11 @@ const passTokens = 256
 
 // Model is an open model. It is safe for concurrent use.
 type Model struct {
-	folder, name, id string
-	maxTokens        int
-	tokenizer        *wordpiece.Tokenizer
-	encoder          encoder
+	folder, id string
+	manifest   Manifest
+	maxTokens  int
+	tokenizer  *wordpiece.Tokenizer
+	encoder    encoder
 
 	mapping sync.RWMutex // held for reading while the weights are in use
 	unmap   func() error // nil once closed
@@ -47,12 +49,7 @@ type encoder interface {
 func (m *Model) ID() string { return m.id }
 
 // Name returns the name that the model was pulled by, or else its folder's.
-func (m *Model) Name() string {
-	if m.name == "" {
-		return filepath.Base(m.folder)
-	}
-	return m.name
-}
+func (m *Model) Name() string { return cmp.Or(m.manifest.Name, filepath.Base(m.folder)) }
 
 // Dim returns the length of the model's vectors.
 func (m *Model) Dim() int { return m.encoder.dim() }

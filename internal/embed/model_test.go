@@ -176,6 +176,12 @@ func TestManifestTellsDamageFromCopying(t *testing.T) {
 	edit(t, folder, WeightsFile, func(data []byte) []byte { data[len(data)/2] ^= 1; return data })
 	_, err := Open(folder)
 	wantError(t, err, "model.safetensors: damaged")
+
+	if err := os.Chtimes(filepath.Join(folder, WeightsFile), earlier, earlier); err != nil {
+		t.Fatal(err)
+	}
+	_, err = Check(folder)
+	wantError(t, err, "model.safetensors: damaged")
 }
 
 func TestWeightsThatAreNotNumbers(t *testing.T) {

@@ -47,7 +47,7 @@ func (m *Model) load() error {
 	if err := manifest.checkChanged(m.folder); err != nil {
 		return err
 	}
-	m.name = manifest.Name
+	m.manifest = manifest
 	c, err := readConfig(m.folder)
 	if err != nil {
 		return err

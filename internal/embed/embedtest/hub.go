@@ -2,7 +2,7 @@ package embedtest
 
 import (
 	"bytes"
-	"crypto/sha1" //nolint:gosec // git's object ids are SHA-1
+	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -58,5 +58,5 @@ func Hub(t testing.TB, folders map[string]string, wrap func(http.Handler) http.H
 }
 
 func objectID(data []byte) string {
-	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(data), data))) //nolint:gosec // as above
+	return fmt.Sprintf("%x", sha1.Sum(fmt.Appendf(nil, "blob %d\x00%s", len(data), data)))
 }

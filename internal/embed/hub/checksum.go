@@ -2,7 +2,7 @@ package hub
 
 import (
 	"cmp"
-	"crypto/sha1" //nolint:gosec // git's object ids are SHA-1
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -45,7 +45,7 @@ func (c checksum) matches(path string) (bool, error) {
 	defer f.Close()
 	hash := sha256.New()
 	if len(c) == sha1Digits {
-		hash = sha1.New() //nolint:gosec // as above
+		hash = sha1.New()
 		hash.Write(fmt.Appendf(nil, "blob %d\x00", sizeOf(path)))
 	}
 	_, err = io.Copy(hash, f)

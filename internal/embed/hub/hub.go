@@ -148,7 +148,7 @@ func (p *pull) install() error {
 	if err := embed.WriteManifest(p.stage(""), p.Name, p.revision, p.files); err != nil {
 		return err
 	}
-	if err := tryOut(p.stage("")); err != nil {
+	if _, err := embed.Check(p.stage("")); err != nil {
 		return afterword.Errorf(afterword.Invalid, "%v; try %s", errors.Unwrap(err), Default)
 	}
 	old := filepath.Join(p.staging, "old")
@@ -164,14 +164,4 @@ func (p *pull) install() error {
 		return errors.Join(err, os.Rename(old, p.Folder))
 	}
 	return nil
-}
-
-func tryOut(folder string) error {
-	model, err := embed.Open(folder)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	_, err = model.Embed("a first sentence", 0)
-	return err
 }
