@@ -43,7 +43,7 @@ func compare(binary string) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }()
 	path := filepath.Join(dir, "build.log")
 	if err := writeLog(path); err != nil {
 		return err
@@ -121,7 +121,7 @@ func writeLog(path string) error {
 				break // Flush reports why
 			}
 		}
-		fmt.Fprintln(out, [...]string{"--- FAIL: TestTotal (0.00s)\n    " + failure, "##[error]Process completed with exit code 1."}[half])
+		_, _ = fmt.Fprintln(out, [...]string{"--- FAIL: TestTotal (0.00s)\n    " + failure, "##[error]Process completed with exit code 1."}[half])
 	}
 	return errors.Join(out.Flush(), file.Close())
 }
