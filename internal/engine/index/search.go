@@ -30,16 +30,16 @@ func Search(tx *db.Tx, q Query) ([]Hit, error) {
 }
 
 // Select returns only the relevant entries, up to q.Limit. Unlike [Search] it looks past
-// near-duplicates, however many of them rank first.
+// near-duplicates and the entries that q.Load withholds, however many of them rank first.
 func Select(tx *db.Tx, q Query) ([]Hit, error) {
 	s, err := newSearch(tx, q)
 	if err != nil || s == nil {
 		return nil, err
 	}
 	for pool := max(q.Limit, minCandidates); ; pool *= 4 {
-		hits, repeats, err := s.judgeBest(pool)
+		hits, wasted, err := s.judgeBest(pool)
 		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant })
-		if err != nil || repeats < pool/2 || len(hits) >= q.Limit || pool >= maxCandidates {
+		if err != nil || wasted < pool/2 || len(hits) >= q.Limit || pool >= maxCandidates {
 			return hits[:min(len(hits), q.Limit)], err
 		}
 	}
@@ -92,8 +92,8 @@ func (s *search) resembles(key Key) bool {
 	return s.byWords.of(key) > 0 || s.hybrid != nil && s.hybrid.closeness[key] >= leastCloseness
 }
 
-// judgeBest reads and judges the best entries. It also says how many repeat a better one.
-func (s *search) judgeBest(count int) (hits []Hit, repeats int, err error) {
+// judgeBest reads and judges the best entries. It also says how many were withheld or repeat a better one.
+func (s *search) judgeBest(count int) (hits []Hit, wasted int, err error) {
 	if s.hybrid == nil {
 		hits = s.byWords.best(count, neighbourShareByWords, s.Only)
 	} else {
@@ -103,8 +103,8 @@ func (s *search) judgeBest(count int) (hits []Hit, repeats int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	hits, repeats = s.judge(candidates)
-	return hits, repeats, nil
+	judged, repeats := s.judge(candidates)
+	return judged, len(hits) - len(candidates) + repeats, nil
 }
 
 // candidate is a hit with its words.

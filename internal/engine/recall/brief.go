@@ -2,13 +2,13 @@ package recall
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/run"
 )
 
 // mostForTask keeps a brief to the few things that matter, however many match.
@@ -31,11 +31,11 @@ func ForTask(c *op.Call, task, taskType string) ([]Match, error) {
 	if strings.TrimSpace(task) == "" {
 		return nil, nil
 	}
-	matches, err := Search(c, Query{Text: task, TaskType: taskType, Limit: 30})
-	matches = slices.DeleteFunc(matches, func(match Match) bool {
-		return !match.Relevant || !note.Briefable(c, match.Record) || match.Quiet && match.Occurrences < 2
-	})
-	return matches[:min(len(matches), mostForTask)], err
+	s, err := newSearcher(c, task, taskType)
+	if err != nil {
+		return nil, err
+	}
+	return s.relevant(mostForTask)
 }
 
 // Compose chooses a brief's notes and lays them out. It records nothing.
@@ -76,8 +76,20 @@ func briefOperation(c *op.Call, request afterword.BriefRequest) (afterword.Brief
 	if request.Budget < 0 {
 		return afterword.BriefResponse{}, afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", request.Budget)
 	}
-	return Compose(c, Options{
-		Task: request.Task, TaskType: request.TaskType, Standing: true, Explain: request.Explain,
+	options := Options{
+		Task: request.Task, TaskType: run.TidyType(request.TaskType), Standing: true, Explain: request.Explain,
 		MaxBytes: brief.Bytes(cmp.Or(request.Budget, c.Settings.Budget)),
-	})
+	}
+	if c.Caller.Run != "" {
+		current, err := run.Get(c, c.Caller.Run)
+		if err != nil {
+			return afterword.BriefResponse{}, err
+		}
+		options.Task, options.TaskType = cmp.Or(options.Task, current.Task), cmp.Or(options.TaskType, current.TaskType)
+	}
+	response, err := Compose(c, options)
+	if err != nil {
+		return response, err
+	}
+	return response, run.ShowBrief(c, response)
 }
