@@ -24,7 +24,7 @@ type checksum string
 // checksumOf ignores the ETag of a storage server that the hub redirected to: that is a hash of another kind.
 func checksumOf(response *http.Response, hubHost string) checksum {
 	tag := firstHeader(response, "X-Linked-Etag")
-	if tag == "" && response.Request.URL.Host == hubHost {
+	if tag == "" && response.StatusCode < http.StatusBadRequest && response.Request.URL.Host == hubHost {
 		tag = response.Header.Get("Etag")
 	}
 	tag = strings.ToLower(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`))

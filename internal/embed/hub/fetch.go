@@ -54,7 +54,7 @@ func (p *pull) attempt(ctx context.Context, file, path string, offset int64) (ch
 	stall := time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("no data for %v", stallLimit)) })
 	defer stall.Stop()
 
-	response, err := p.get(ctx, file, offset)
+	response, err := p.send(ctx, http.MethodGet, file, offset)
 	if err != nil {
 		return "", p.unreachable(file, err)
 	}
@@ -67,7 +67,8 @@ func (p *pull) attempt(ctx context.Context, file, path string, offset int64) (ch
 	case response.StatusCode != http.StatusPartialContent:
 		return "", p.refusal(file, response)
 	}
-	if err := p.pinRevision(response); err != nil {
+	sum, err := p.identify(ctx, file, response)
+	if err != nil {
 		return "", err
 	}
 	body := &watchedReader{Reader: response.Body, done: offset, watch: func(done int64) error {
@@ -79,11 +80,28 @@ func (p *pull) attempt(ctx context.Context, file, path string, offset int64) (ch
 	} else if err != nil {
 		return "", err
 	}
-	return checksumOf(response, p.endpoint.Host), nil
+	return sum, nil
 }
 
-func (p *pull) get(ctx context.Context, file string, offset int64) (*http.Response, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.endpoint.JoinPath(p.Name, "resolve", "main", file).String(), nil)
+// identify returns the checksum of a file that is arriving, and holds it to the revision of the others.
+// Some mirrors state these only in answer to HEAD, which is how Hugging Face's own client asks.
+func (p *pull) identify(ctx context.Context, file string, response *http.Response) (checksum, error) {
+	if err := p.pinRevision(response); err != nil {
+		return "", err
+	}
+	if sum := checksumOf(response, p.endpoint.Host); sum != "" {
+		return sum, nil
+	}
+	head, err := p.send(ctx, http.MethodHead, file, 0)
+	if err != nil {
+		return "", p.unreachable(file, err)
+	}
+	defer head.Body.Close()
+	return checksumOf(head, p.endpoint.Host), p.pinRevision(head)
+}
+
+func (p *pull) send(ctx context.Context, method, file string, offset int64) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, p.endpoint.JoinPath(p.Name, "resolve", "main", file).String(), nil)
 	if err != nil {
 		return nil, err
 	}

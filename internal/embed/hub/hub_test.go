@@ -184,6 +184,22 @@ func TestPullSaysWhenThereIsNoChecksum(t *testing.T) {
 	}
 }
 
+func TestPullFromMirrorThatDescribesFilesOnlyOnHEAD(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	h := newHub(t, embedtest.Hub(t, map[string]string{hub.Default: embedtest.Transformer(t)},
+		tamper("", func(r *http.Request, answer *httptest.ResponseRecorder) {
+			if r.Method == http.MethodGet {
+				for _, header := range []string{"Etag", "X-Linked-Etag", "X-Repo-Commit"} {
+					answer.Header().Del(header)
+				}
+			}
+		})))
+	if first, second := mustPull(t, h, home, ""), mustPull(t, h, home, ""); first.Unchecked || second.Downloaded {
+		t.Errorf("got %+v, then %+v", first, second)
+	}
+}
+
 func TestCancelledPullInstallsNothing(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
