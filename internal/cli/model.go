@@ -24,6 +24,7 @@ func (a *app) modelCommands() []*cobra.Command {
 		Use: "pull [NAME]", Short: "Download a model from Hugging Face and use it", Args: arguments("[NAME]"),
 		Long: "Download a model from Hugging Face, or from the mirror at HF_ENDPOINT, and use it.\n" +
 			"The default is " + hub.Default + " (91 MB).\n" +
+			"The notes already stored are then embedded.\n" +
 			"Run it again to update, to repair, or to switch to an installed model.",
 		Example:           "  afterword model pull\n  afterword model pull sentence-transformers/all-MiniLM-L12-v2",
 		ValidArgsFunction: cobra.FixedCompletions([]string{hub.Default}, cobra.ShellCompDirectiveNoFileComp),
@@ -38,7 +39,7 @@ func (a *app) modelCommands() []*cobra.Command {
 	return []*cobra.Command{command}
 }
 
-// withHome makes a command's RunE from a function that needs no store, and takes at most a model's name.
+// withHome makes a command's RunE from a function that works without a store, and takes at most a model's name.
 func (a *app) withHome(run func(ctx context.Context, home, name string) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		if err := a.openWorkspace(); err != nil {
@@ -128,12 +129,21 @@ func (a *app) pullModel(ctx context.Context, home, name string) error {
 	response := struct {
 		Model      embed.Info `json:"model"`
 		Downloaded bool       `json:"downloaded"`
-	}{info, pulled.Downloaded}
+		Embedded   int        `json:"embedded"`
+	}{Model: info, Downloaded: pulled.Downloaded}
+	if err := a.connect(); err != nil {
+		a.warn("the model is installed, but the store's notes were not embedded: " + err.Error())
+	} else {
+		response.Embedded = a.embedBacklog(ctx)
+	}
 	return a.print(response, func(p *printer) {
 		if pulled.Downloaded {
 			p.linef("%s %s in %s", p.green("Installed"), info.Name, oneLine(info.Folder))
 		} else {
 			p.linef("%s is up to date in %s", info.Name, oneLine(info.Folder))
+		}
+		if response.Embedded > 0 {
+			p.linef("Embedded %s.", plural(response.Embedded, "note"))
 		}
 	})
 }

@@ -71,9 +71,10 @@ func (p *pull) attempt(ctx context.Context, file, path string, offset int64) (ch
 	if err != nil {
 		return "", err
 	}
+	length := response.ContentLength
 	body := &watchedReader{Reader: response.Body, done: offset, watch: func(done int64) error {
 		stall.Reset(stallLimit)
-		return p.arrived(file, done, offset, response.ContentLength)
+		return p.arrived(file, done, offset, length)
 	}}
 	if err := save(path, offset, body); body.broken {
 		return "", p.unreachable(file, err)
