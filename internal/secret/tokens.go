@@ -133,10 +133,10 @@ func tokenLength(word string) int {
 func jwtLength(word string) int {
 	header, rest, ok := strings.Cut(word, ".")
 	claims, _, signed := strings.Cut(rest, ".")
-	if !ok || len(header) < 10 || !(signed && len(claims) >= 3 || len(word) == maxValue) {
-		return 0
+	if ok && len(header) >= 10 && (signed && len(claims) >= 3 || len(word) == maxValue) {
+		return len(word)
 	}
-	return len(word)
+	return 0
 }
 
 // findPrivateKeys finds PEM and PGP private keys, also with escaped line ends or with their end cut off.
