@@ -1,5 +1,25 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
 
-func (a *app) mcpCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/afterword/afterword/internal/mcp"
+)
+
+func (a *app) mcpCommands() []*cobra.Command {
+	command := &cobra.Command{
+		Use: "mcp", Short: "Serve the memory to an agent over MCP", Args: noArguments,
+		Long: `Speak the Model Context Protocol on standard input and output, until the input closes.
+An agent starts this itself: "afterword setup AGENT" registers it.`,
+		Example: "  afterword setup cursor\n  claude mcp add afterword -- afterword mcp",
+		RunE: func(command *cobra.Command, _ []string) error {
+			if a.style.width > 0 {
+				fmt.Fprintln(a.stderr, a.errStyle.dim("Waiting for an MCP client on standard input. `afterword setup AGENT` connects an agent."))
+			}
+			return mcp.Serve(command.Context(), version(), a.connectOptions(), a.stdin, a.stdout)
+		},
+	}
+	return []*cobra.Command{command}
+}

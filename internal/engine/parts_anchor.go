@@ -1,5 +1,8 @@
 package engine
 
-import "github.com/afterword/afterword/internal/engine/op"
+import (
+	"github.com/afterword/afterword/internal/engine/anchor"
+	"github.com/afterword/afterword/internal/engine/op"
+)
 
-func anchorParts() []op.Part { return nil }
+func anchorParts() []op.Part { return []op.Part{anchor.Part()} }

@@ -14,6 +14,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/suggest"
 	"github.com/afterword/afterword/internal/textfile"
 )
 
@@ -145,7 +146,7 @@ func (f *configFile) applyTable(parent []string, settings map[string]setter, fie
 
 // advise says what to do about an unknown key.
 func advise(parent []string, name string, known []string) string {
-	if near := nearest(name, known); near != "" {
+	if near := suggest.Nearest(name, known); near != "" {
 		return fmt.Sprintf("did you mean %q?", near)
 	}
 	if slices.Contains(parent, "prices") {

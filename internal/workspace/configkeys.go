@@ -46,32 +46,3 @@ func (l keyLines) of(key []string) int {
 	}
 	return 1
 }
-
-// nearest returns the candidate that name is most likely a slip for, or "".
-func nearest(name string, candidates []string) string {
-	best, bestDistance := "", min(len(name)/3+1, 3)+1
-	for _, candidate := range candidates {
-		if distance := editDistance(strings.ToLower(name), candidate); distance < bestDistance {
-			best, bestDistance = candidate, distance
-		}
-	}
-	return best
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0]++
-		for j := range len(b) {
-			if a[i] != b[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
-}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,25 +28,18 @@ const (
 func (w *Workspace) MarkStale(ctx context.Context, notes []*afterword.Note) {
 	ctx, cancel := context.WithTimeout(ctx, markTimeout)
 	defer cancel()
-	w.CheckAnchors(ctx, notes)
+	w.CheckAnchors(ctx, notes, nil)
 }
 
-// CheckAnchors is [Workspace.MarkStale] with no time limit but that of ctx.
-func (w *Workspace) CheckAnchors(ctx context.Context, notes []*afterword.Note) {
+// CheckAnchors is [Workspace.MarkStale] with no time limit but that of ctx. Progress, if not nil, hears of each note.
+func (w *Workspace) CheckAnchors(ctx context.Context, notes []*afterword.Note, progress func(done, total int)) {
 	c := &checker{Workspace: w, history: &history{tree: w}}
-	for _, note := range notes {
+	for i, note := range notes {
 		c.checkNote(ctx, note)
+		if progress != nil {
+			progress(i+1, len(notes))
+		}
 	}
-}
-
-// anchor is a file or a folder, and perhaps a symbol in it.
-type anchor struct{ path, symbol string }
-
-func (a anchor) String() string {
-	if a.symbol == "" {
-		return a.path
-	}
-	return a.path + "#" + a.symbol
 }
 
 // checker checks one batch of notes, and asks each question once.
@@ -132,33 +124,6 @@ func describeLoss(was anchor, file fate) string {
 		return place + " was deleted from the working tree"
 	}
 	return place + " is not in this working tree"
-}
-
-// parseAnchor declines what it cannot check: a glob, a URL, or a path that leads out of the repository.
-func (c *checker) parseAnchor(text string) (anchor, bool) {
-	a := anchor{path: text}
-	if !c.exists(text) { // a name may hold a #
-		folder, name := path.Split(text)
-		name, a.symbol, _ = strings.Cut(name, "#")
-		a.path = folder + withoutLineNumber(name)
-	}
-	if a.path == "" || strings.Contains(a.path, "*") || strings.Contains(a.path, "://") {
-		return a, false
-	}
-	if _, err := c.Inside(a.path); err != nil {
-		return a, false
-	}
-	relative, err := filepath.Rel(c.Root, join(c.Root, filepath.FromSlash(a.path)))
-	a.path = filepath.ToSlash(relative)
-	return a, err == nil && filepath.IsLocal(relative)
-}
-
-// withoutLineNumber reads "cart.go:12:9" as "cart.go".
-func withoutLineNumber(name string) string {
-	if file, position, ok := strings.Cut(name, ":"); ok && strings.Trim(position, "0123456789:-") == "" {
-		return file
-	}
-	return name
 }
 
 // holds reports whether the anchor's file or folder, which exists, has its symbol.

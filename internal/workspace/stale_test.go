@@ -22,7 +22,7 @@ func newShop(t testing.TB) (s *sandbox, commit string) {
 
 func (s *sandbox) check(note afterword.Note) afterword.Note {
 	s.Helper()
-	s.open("shop").CheckAnchors(s.Context(), []*afterword.Note{&note})
+	s.open("shop").CheckAnchors(s.Context(), []*afterword.Note{&note}, nil)
 	return note
 }
 
@@ -157,6 +157,21 @@ func TestAnchorsWithoutTimeOrRepository(t *testing.T) {
 	s.remove(".git")
 	if got := s.check(afterword.Note{Files: []string{"cents.ts#RoundCents", "a", "b", "c", "d"}}).Stale; !strings.HasSuffix(got, "c is not in this working tree; and 1 more") {
 		t.Errorf("in a plain folder: %q", got)
+	}
+}
+
+func TestTypedAnchorsAreSpeltFromTheRoot(t *testing.T) {
+	t.Parallel()
+	s, _ := newShop(t)
+	w := s.open("shop/src")
+	got, err := w.Anchors([]string{"money.ts#RoundCents", "old/tax.ts", s.path("shop/C#/A.cs#B"), "new.ts"})
+	if want := "src/money.ts#RoundCents old/tax.ts C#/A.cs#B src/new.ts"; err != nil || strings.Join(got, " ") != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+	for _, typed := range []string{"#RoundCents", "../../elsewhere.ts"} {
+		if _, err := w.Anchors([]string{typed}); afterword.ErrorCode(err) != afterword.Invalid {
+			t.Errorf("%s gives %v", typed, err)
+		}
 	}
 }
 
