@@ -67,12 +67,8 @@ func Serve(ctx context.Context, version string, options connect.Options, in io.R
 		defer client.Close()
 		return use(session{client: connect.Anchored(client, w), workspace: w, agentSession: options.Getenv("CLAUDE_CODE_SESSION_ID")})
 	})
-	return server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}, MaxLineLength: maxMessage})
+	return server.Run(ctx, newStream(in, out))
 }
-
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
 
 // Handler serves each request as the client that clientFor returns for it. It keeps no state between requests. Whoever
 // mounts it must have checked the request's token, Host and Origin.

@@ -76,7 +76,9 @@ func last(c *op.Call, _ wire.None) (wire.AnchorCheck, error) {
 		return wire.AnchorCheck{}, err
 	}
 	records, err := staleRecords(c, stored.AnchorReport)
-	slices.SortFunc(records, func(a, b *note.Record) int { return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.Num, a.Num)) })
+	slices.SortFunc(records, func(a, b *note.Record) int {
+		return cmp.Or(b.CreatedAt.Compare(a.CreatedAt), cmp.Compare(b.Num, a.Num))
+	})
 	return wire.AnchorCheck{
 		CheckedAt: stored.At, Actor: stored.Actor, Branch: stored.Branch, Commit: stored.Commit, Checked: stored.Checked, Notes: note.Public(records),
 	}, err
