@@ -44,7 +44,7 @@ func Open(dir string, getenv func(string) string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	home, err := findHome(getenv)
+	home, err := FindHome(getenv)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,8 @@ func resolveFolder(dir string) (string, error) {
 	return resolved, nil
 }
 
-func findHome(getenv func(string) string) (string, error) {
+// FindHome returns what [Workspace.Home] would be, for a caller that needs it even when [Open] fails.
+func FindHome(getenv func(string) string) (string, error) {
 	home := getenv("AFTERWORD_HOME")
 	if home == "" {
 		home = "~/.afterword"
