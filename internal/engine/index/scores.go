@@ -34,8 +34,9 @@ func (s scores) best(limit int, neighbourShare float32, only func(Key) bool) []H
 	var floor float32 // no lower score can be among the best
 	for _, at := range slices.Backward(slices.SortedFunc(maps.Keys(s), comparePlaces)) {
 		block := s[at]
+		mostGained := neighbourShare * highest(block[:])
 		for slot := blockSize - 1; slot >= 0; slot-- {
-			if block[slot] <= 0 {
+			if block[slot]+mostGained < floor || block[slot] <= 0 {
 				continue
 			}
 			score := block[slot] + neighbourShare*bestBeside(block, slot)
@@ -53,10 +54,14 @@ func (s scores) best(limit int, neighbourShare float32, only func(Key) bool) []H
 	return hits[:min(len(hits), limit)]
 }
 
-func bestBeside(block *[blockSize]float32, slot int) (best float32) {
-	for other := max(slot-neighbourReach, 0); other <= min(slot+neighbourReach, blockSize-1); other++ {
-		if other != slot && block[other] > best {
-			best = block[other]
+func bestBeside(block *[blockSize]float32, slot int) float32 {
+	return max(highest(block[max(slot-neighbourReach, 0):slot]), highest(block[slot+1:min(slot+1+neighbourReach, blockSize)]))
+}
+
+func highest(scores []float32) (best float32) {
+	for _, score := range scores {
+		if score > best {
+			best = score
 		}
 	}
 	return best

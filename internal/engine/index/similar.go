@@ -13,9 +13,9 @@ const (
 	// similarOverlap is the share of their terms that two similar texts have in common.
 	similarOverlap = 0.5
 	// maxProbes bounds the terms looked up for one text, and so the cost of every write.
-	maxProbes = 12
+	maxProbes = 8
 	// similarCandidates is how many entries are compared in full.
-	similarCandidates = 12
+	similarCandidates = 8
 )
 
 // Similar returns the entries that say nearly the same as q.Text, or its opposite: negations
@@ -61,7 +61,7 @@ func similar(tx *db.Tx, q Query) ([]Hit, error) {
 // probeTerms picks the rarest terms of a text. An entry that shares half of the terms holds one
 // of any larger half, so the common ones, with their long postings, need not be read.
 func probeTerms(tx *db.Tx, shelves collection, terms []*term) ([]*term, error) {
-	if len(terms) <= maxProbes/2 {
+	if len(terms) <= maxProbes {
 		return terms, nil
 	}
 	terms = terms[:min(len(terms), db.ListSize)]

@@ -2,17 +2,23 @@ package recall
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/engine/graph"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/run"
 )
 
-// mostForTask keeps a brief to the few things that matter, however many match.
-const mostForTask = 8
+const (
+	// mostForTask keeps a brief to the few things that matter, however many match.
+	mostForTask = 8
+	// placesForTies is how many of those go to notes from the graph, if it has any.
+	placesForTies = 3
+)
 
 // Options describe a brief.
 type Options struct {
@@ -35,7 +41,45 @@ func ForTask(c *op.Call, task, taskType string) ([]Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.relevant(mostForTask)
+	matches, err := s.relevant(mostForTask)
+	if err != nil {
+		return nil, err
+	}
+	if matches, err = withTied(c, task, matches); err != nil {
+		return nil, err
+	}
+	return withoutOverridden(c, matches)
+}
+
+// withTied adds the notes that the graph ties to the task's files or to the matches, in place of the weakest.
+func withTied(c *op.Call, task string, matches []Match) ([]Match, error) {
+	records, matched := make([]*note.Record, len(matches)), map[string]bool{}
+	for i, match := range matches {
+		records[i], matched[match.ID] = match.Record, true
+	}
+	ties, err := graph.Tied(c, task, records)
+	ties = slices.DeleteFunc(ties, func(tie graph.Tie) bool { return matched[tie.ID] })
+	matches = matches[:min(len(matches), mostForTask-min(len(ties), placesForTies))]
+	for _, tie := range ties[:min(len(ties), mostForTask-len(matches))] {
+		matches = append(matches, Match{Record: tie.Record, Relevant: true, Why: tie.Why})
+	}
+	return matches, err
+}
+
+// withoutOverridden drops an org's or a global note if the project has its own under the same key.
+func withoutOverridden(c *op.Call, matches []Match) (kept []Match, err error) {
+	for _, match := range matches {
+		var own []*note.Record
+		if match.Key != "" && match.Scope != afterword.ScopeProject {
+			if own, err = note.Select(c, `shelf = $1 AND key <> '' AND key = $2`, note.ProjectShelf(c.Project.ID), match.Key); err != nil {
+				return nil, err
+			}
+		}
+		if !slices.ContainsFunc(own, func(r *note.Record) bool { return note.Briefable(c, r) }) {
+			kept = append(kept, match)
+		}
+	}
+	return kept, nil
 }
 
 // Compose chooses a brief's notes and lays them out. It records nothing.

@@ -37,7 +37,7 @@ type Match struct {
 	Score float64
 	// Relevant says that the match is good enough for a brief.
 	Relevant bool
-	Why   string
+	Why      string
 }
 
 // Search returns the best matches first.
