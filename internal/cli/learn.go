@@ -18,6 +18,7 @@ const maxReview = 64 << 20
 
 func (a *app) learnCommands() []*cobra.Command {
 	return []*cobra.Command{parent("learn", "Turn failures, reviews and history into notes",
+		a.learnCICommand(),
 		a.learnSelfReviewCommand(),
 		a.learnGitCommand(),
 	)}

@@ -33,6 +33,10 @@ func learn(c *op.Call, request wire.LearnRequest) (response wire.LearnFailuresRe
 		}
 		finding.Kind, finding.Channel, finding.Type = afterword.KindPitfall, wire.ChannelCI, "error"
 		record, outcome, err := note.Write(c, note.Entry{Finding: finding})
+		if err == nil && record != nil && record.Quiet && !finding.Quiet && !finding.Proposed {
+			// A loop's check may fail as its agent's own command did, which is the same occasion.
+			err = note.Update(c, record, func() { record.Quiet = false })
+		}
 		if err != nil {
 			return response, err
 		}

@@ -1,6 +1,11 @@
 package faillog
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+
+	"github.com/afterword/afterword/internal/brief"
+)
 
 const (
 	recentBytes = 4 << 20 // the end of a step is kept whole, from half of this to all of it
@@ -147,9 +152,14 @@ func shapeOf(text []byte) (shape uint32) {
 // lines returns the excerpt, each line with the rule that it matches.
 func (e *excerpt) lines() []line {
 	lines := make([]line, 0, e.keptCount+e.recentCount)
+	inBrief := false
 	for _, part := range [][]byte{e.kept, e.recent} {
 		for raw := range bytes.Lines(part) {
 			l := newLine(raw[:len(raw)-1])
+			// An agent's prompt in the log quotes old failures, which must not count as new ones.
+			if inBrief = brief.Echoes(l.text) || inBrief && strings.HasPrefix(l.body, "|"); inBrief {
+				continue
+			}
 			l.match = rulebook().match(l.body)
 			lines = append(lines, l)
 		}
