@@ -42,7 +42,7 @@ func expect(t *testing.T, got []string, want ...string) {
 func finishedRun(t *testing.T, w *World, task string, status afterword.RunStatus, files []string, used ...string) string {
 	t.Helper()
 	id := Must(w.StartRun(t.Context(), afterword.StartRunRequest{Task: task, TaskType: "bugfix"}))(t).Run.ID
-	report := afterword.RunReport{Used: used, Changes: &afterword.Changes{Files: files, FilesChanged: len(files)}}
+	report := afterword.RunReport{Used: used, Changes: &afterword.Changes{Files: files, FilesChanged: int64(len(files))}}
 	Must(w.FinishRun(t.Context(), afterword.FinishRunRequest{ID: id, Status: status, RunReport: report}))(t)
 	return id
 }

@@ -27,9 +27,7 @@ type Sighting struct {
 	Ref      string
 	// InCycle marks an agent's ordinary edit and test: the failure stays out of task briefs until another run meets it.
 	InCycle bool
-	// Proposed is for a log that a stranger could write, such as that of a fork's pull request.
-	Proposed bool
-	DryRun   bool
+	DryRun  bool
 }
 
 // Learn stores the failures, and returns a result for each, in order. With none it does not touch the store.
@@ -42,7 +40,7 @@ func Learn(ctx context.Context, client *afterword.Client, sighting Sighting) (wi
 	for _, failure := range sighting.Failures {
 		request.Findings = append(request.Findings, wire.Finding{
 			Draft:    afterword.Draft{Text: text(failure), Files: files.anchors(ctx, failure.Files), Quote: quote(failure.Lines), Ref: sighting.Ref},
-			Occasion: sighting.Occasion, Quiet: sighting.InCycle, Proposed: sighting.Proposed,
+			Occasion: sighting.Occasion, Quiet: sighting.InCycle,
 			Fingerprint: failure.Fingerprint, Category: failure.Category, Tests: failure.Tests,
 		})
 	}
