@@ -29,6 +29,8 @@ type Checkout struct {
 	RootCommit string `json:"root_commit,omitempty"`
 	Folder     string `json:"folder,omitempty"`
 
+	// Dir is the folder that the caller works in. It selects the campaign that was started there.
+	Dir    string `json:"dir,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	Branch string `json:"branch,omitempty"`
 }

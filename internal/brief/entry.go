@@ -2,7 +2,9 @@ package brief
 
 import (
 	"fmt"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,7 +22,7 @@ func Entry(note afterword.Note) string {
 	if note.State != afterword.StateActive && note.State != "" {
 		kind += ", " + string(note.State)
 	}
-	text := note.Text
+	text := Statement(note)
 	if wire.Inferred(note.Source.Channel) {
 		text = "“" + text + "”"
 	}
@@ -34,6 +36,35 @@ func Entry(note afterword.Note) string {
 		text += "\nStale: " + note.Stale
 	}
 	return fmt.Sprintf("- [%s] %s, %s, %s: %s\n", Line(note.ID), kind, note.CreatedAt.Format(time.DateOnly), Line(Attribution(note)), Block(text))
+}
+
+// Statement returns what a note says. A lesson's text is only its why, so its conclusion goes first.
+func Statement(note afterword.Note) string {
+	lesson := note.Lesson
+	if lesson == nil {
+		return note.Text
+	}
+	effect := ""
+	if lesson.Effect != nil {
+		effect = fmt.Sprintf(" (%s %s)", Signed(*lesson.Effect), lesson.Metric)
+	}
+	return fmt.Sprintf("%s is %s%s: %s", lesson.Family, lesson.Status, effect, note.Text)
+}
+
+// Number spells a measurement in full, unless it is huge or tiny.
+func Number(value float64) string {
+	if size := math.Abs(value); size >= 1e15 || size < 1e-6 {
+		return strconv.FormatFloat(value, 'g', -1, 64)
+	}
+	return strconv.FormatFloat(value, 'f', -1, 64)
+}
+
+// Signed is [Number] with a sign, for a change.
+func Signed(value float64) string {
+	if value > 0 {
+		return "+" + Number(value)
+	}
+	return Number(value)
 }
 
 // unmentioned returns the first few anchors that the text does not name itself.
@@ -63,6 +94,8 @@ func Attribution(note afterword.Note) string {
 		from = "distilled from a run"
 	case wire.ChannelStatement:
 		from = "said by " + source.Actor
+	case wire.ChannelCampaign:
+		from = "from a campaign's measurements"
 	case wire.ChannelImport:
 		from = "imported by " + source.Actor
 	default:

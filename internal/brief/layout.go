@@ -35,9 +35,9 @@ func Layout(chosen afterword.BriefResponse, maxBytes int) afterword.BriefRespons
 	slices.SortStableFunc(task, func(a, b afterword.Briefed) int { return cmp.Compare(min(1, len(a.Stale)), min(1, len(b.Stale))) })
 	briefed := func(note afterword.Briefed) string { return Entry(note.Note) }
 	sections := []Section{
-		{Entries: each(task, briefed), Overhead: len(taskHeading)},
-		{Entries: each(standing, briefed), Overhead: len(standingHeading)},
-		{Entries: each(chosen.Passages, PassageEntry), Overhead: len(passageHeading)},
+		{Entries: Each(task, briefed), Overhead: len(taskHeading)},
+		{Entries: Each(standing, briefed), Overhead: len(standingHeading)},
+		{Entries: Each(chosen.Passages, PassageEntry), Overhead: len(passageHeading)},
 	}
 	all := chosen.Omitted + len(chosen.Notes) + len(chosen.Passages)
 	fitted := Fit(sections, maxBytes-len(title))
@@ -45,12 +45,12 @@ func Layout(chosen afterword.BriefResponse, maxBytes int) afterword.BriefRespons
 		fitted = Fit(sections, maxBytes-len(title)-len(omittedLine(all)))
 	}
 	result := afterword.BriefResponse{
-		Notes:    append(pick(standing, fitted[1]), pick(task, fitted[0])...),
-		Passages: pick(chosen.Passages, fitted[2]),
+		Notes:    append(Pick(standing, fitted[1]), Pick(task, fitted[0])...),
+		Passages: Pick(chosen.Passages, fitted[2]),
 		Omitted:  all - len(slices.Concat(fitted...)),
 	}
-	body := section(standingHeading, pick(sections[1].Entries, fitted[1])) + section(taskHeading, pick(sections[0].Entries, fitted[0])) +
-		section(passageHeading, pick(sections[2].Entries, fitted[2]))
+	body := section(standingHeading, Pick(sections[1].Entries, fitted[1])) + section(taskHeading, Pick(sections[0].Entries, fitted[0])) +
+		section(passageHeading, Pick(sections[2].Entries, fitted[2]))
 	if body != "" {
 		result.Text = title + body
 	}
@@ -67,7 +67,8 @@ func section(heading string, entries []string) string {
 	return heading + strings.Join(entries, "")
 }
 
-func each[T any](values []T, render func(T) string) []string {
+// Each renders values as the entries of a section.
+func Each[T any](values []T, render func(T) string) []string {
 	entries := make([]string, len(values))
 	for i, value := range values {
 		entries[i] = render(value)
@@ -75,7 +76,8 @@ func each[T any](values []T, render func(T) string) []string {
 	return entries
 }
 
-func pick[T any](values []T, positions []int) []T {
+// Pick returns the values at the positions that [Fit] chose.
+func Pick[T any](values []T, positions []int) []T {
 	picked := make([]T, len(positions))
 	for i, position := range positions {
 		picked[i] = values[position]

@@ -61,7 +61,7 @@ func (a *app) showCommand() *cobra.Command {
 
 // outcome says in a line what became of a note.
 func (p *printer) outcome(verb string, note afterword.Note) {
-	p.linef("%s %s (%s): %s", verb, p.cyan(oneLine(note.ID)), strings.Join(append([]string{string(note.Kind)}, marks(note)...), ", "), shorten(note.Text, 100))
+	p.linef("%s %s (%s): %s", verb, p.cyan(oneLine(note.ID)), strings.Join(append([]string{string(note.Kind)}, marks(note)...), ", "), shorten(brief.Statement(note), 100))
 }
 
 // marks returns what sets a note apart from an ordinary active one.
@@ -92,7 +92,7 @@ func (p *printer) notes(notes []afterword.Note) {
 	}
 	rows := make([][]string, len(notes))
 	for i, note := range notes {
-		text := shorten(note.Text, 300)
+		text := shorten(brief.Statement(note), 300)
 		if marks := marks(note); len(marks) > 0 {
 			text += " [" + strings.Join(marks, "; ") + "]"
 		}
@@ -104,7 +104,7 @@ func (p *printer) notes(notes []afterword.Note) {
 func (p *printer) show(response afterword.ShowResponse) {
 	note, source := response.Note, response.Note.Source
 	p.linef("%s %s\n", p.cyan(oneLine(note.ID)), p.bold(strings.Join(append([]string{string(note.Kind)}, marks(note)...), ", ")))
-	p.linef("%s\n", brief.Printable(note.Text))
+	p.linef("%s\n", brief.Printable(brief.Statement(note)))
 	occurrences := ""
 	if note.Occurrences > 1 {
 		occurrences = plural(note.Occurrences, "time")

@@ -81,7 +81,8 @@ func Caller(w *workspace.Workspace, options Options) afterword.Caller {
 	return afterword.Caller{
 		Project: options.Project,
 		Checkout: afterword.Checkout{
-			Name: config.Project, Remote: w.Remote, RootCommit: w.RootCommit, Folder: w.Folder, Commit: w.Commit, Branch: w.Branch,
+			Name: config.Project, Remote: w.Remote, RootCommit: w.RootCommit, Folder: w.Folder,
+			Dir: w.Dir, Commit: w.Commit, Branch: w.Branch,
 		},
 		Org:     config.Org,
 		Actor:   cmp.Or(getenv("AFTERWORD_ACTOR"), getenv("USER"), getenv("LOGNAME"), getenv("USERNAME"), "user"),

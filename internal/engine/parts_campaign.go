@@ -1,5 +1,10 @@
 package engine
 
-import "github.com/afterword/afterword/internal/engine/op"
+import (
+	"github.com/afterword/afterword/internal/engine/campaign"
+	"github.com/afterword/afterword/internal/engine/document"
+	"github.com/afterword/afterword/internal/engine/notebook"
+	"github.com/afterword/afterword/internal/engine/op"
+)
 
-func campaignParts() []op.Part { return nil }
+func campaignParts() []op.Part { return []op.Part{campaign.Part(), document.Part(), notebook.Part()} }

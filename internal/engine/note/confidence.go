@@ -23,7 +23,8 @@ func startFor(channel string) float64 {
 	return 1
 }
 
-func (r *Record) decays() bool {
+// Decays reports whether the note loses confidence with time.
+func (r *Record) Decays() bool {
 	return !r.Lasting && !isRule(r.Kind) && r.Kind != afterword.KindDecision && r.Kind != afterword.KindLesson &&
 		r.Source.Channel != wire.ChannelStatement
 }
@@ -58,7 +59,7 @@ func appraise(c *op.Call, r *Record) error {
 		if !to.After(reached) { // a clock that went back undoes nothing
 			return
 		}
-		if r.decays() {
+		if r.Decays() {
 			confidence *= math.Pow(1-c.Settings.DecayRate, float64(elapsed(reached, to)))
 		}
 		reached = to

@@ -100,6 +100,17 @@ func Retire(c *op.Call, r *Record, by Ender, reason string) error {
 	})
 }
 
+// retireCopies keeps workers from going on with a note that their project has dropped.
+func retireCopies(c *op.Call, original *Record) error {
+	copies, err := Select(c, `digest = $1 AND state = 'active'`, Digest(afterword.KindLearning, original.Text))
+	for _, r := range copies {
+		if r.CopyOf == original.ID && r.Worker != "" && err == nil {
+			err = Retire(c, r, ByLearner, "the note that it was copied from is "+string(original.State))
+		}
+	}
+	return err
+}
+
 // Revive returns a retired note to the state that it had.
 func Revive(c *op.Call, r *Record) error {
 	if err := cmp.Or(refuseReplaced(r), mayChange(c, r)); err != nil || r.Live() {

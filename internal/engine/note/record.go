@@ -90,10 +90,11 @@ func (r *Record) IndexKey() index.Key {
 
 // SearchText returns the words that the note is found by.
 func (r *Record) SearchText() string {
-	if len(r.Tags)+len(r.Files) == 0 {
-		return r.Text
+	parts := []string{r.Text}
+	if r.Lesson != nil {
+		parts = []string{r.Lesson.Family, r.Text}
 	}
-	return strings.Join(slices.Concat([]string{r.Text}, r.Tags, r.Files), "\n")
+	return strings.Join(slices.Concat(parts, r.Tags, r.Files), "\n")
 }
 
 // FileLabel returns the label of the notes that are anchored to a path, or to a symbol in it.

@@ -87,6 +87,11 @@ func Update(c *op.Call, r *Record, change func()) (err error) {
 	if err := put(c, r); err != nil {
 		return err
 	}
+	if before.State == afterword.StateActive && !r.Live() && r.CopyOf == "" {
+		if err := retireCopies(c, r); err != nil {
+			return err
+		}
+	}
 	if r.IndexKey() == before.IndexKey() && r.SearchText() == before.SearchText() {
 		return nil
 	}

@@ -2,6 +2,7 @@ package note
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -147,9 +148,9 @@ func findSame(c *op.Call, fresh *Record) (*Record, error) {
 	if err == nil && len(candidates) == 0 {
 		candidates, err = Select(c, `digest = $1 AND shelf = $2`, Digest(fresh.Kind, fresh.Text), fresh.Shelf)
 	}
-	// Two keys may hold the same words, and each keeps its own history.
+	// Two keys may hold the same words, and each keeps its own history. So may two conclusions.
 	return likeliest(c, slices.DeleteFunc(candidates, func(r *Record) bool {
-		return r.Key != "" && fresh.Key != "" && r.Key != fresh.Key
+		return r.Key != "" && fresh.Key != "" && r.Key != fresh.Key || !reflect.DeepEqual(r.Lesson, fresh.Lesson)
 	})), err
 }
 

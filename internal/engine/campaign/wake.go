@@ -1,0 +1,108 @@
+package campaign
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/engine/note"
+	"github.com/afterword/afterword/internal/engine/op"
+)
+
+const minute = "2006-01-02 15:04"
+
+// Woken is a wake's text, and the notes that are in it.
+type Woken struct {
+	Text  string
+	Notes []*note.Record
+}
+
+func wake(c *op.Call, request afterword.WakeRequest) (afterword.WakeResponse, error) {
+	if request.Budget < 0 {
+		return afterword.WakeResponse{}, afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", request.Budget)
+	}
+	chosen, err := choose(c, request.Campaign)
+	if err != nil {
+		return afterword.WakeResponse{}, err
+	}
+	woken, err := compose(c, chosen, brief.Bytes(cmp.Or(request.Budget, c.Settings.Budget)), nil)
+	return afterword.WakeResponse{Text: woken.Text}, err
+}
+
+// WakeHere is the wake for an agent's start, which can ask nothing: where several campaigns could be meant, it is the
+// project's own, and lists them. Skip, if set, leaves notes out.
+func WakeHere(c *op.Call, maxBytes int, skip func(*note.Record) bool) (Woken, error) {
+	chosen, err := choose(c, "")
+	if err != nil && afterword.ErrorCode(err) != afterword.Invalid {
+		return Woken{}, err
+	}
+	return compose(c, chosen, maxBytes, skip)
+}
+
+func compose(c *op.Call, chosen afterword.Campaign, maxBytes int, skip func(*note.Record) bool) (Woken, error) {
+	const shortestEntry = 32
+	entries, errEntries := newestEntries(c, chosen.ID, 0, maxBytes/shortestEntry+1)
+	length, errLength := journalLength(c, chosen.ID)
+	messages, errMessages := openMessages(c, chosen.ID)
+	campaigns, errCampaigns := All(c)
+	lessons, errLessons := briefableLessons(c)
+	standing, _, errStanding := note.Standing(c)
+	if err := cmp.Or(errEntries, errLength, errMessages, errCampaigns, errLessons, errStanding); err != nil {
+		return Woken{}, err
+	}
+	if campaigns = onlyActive(campaigns); skip != nil {
+		standing = slices.DeleteFunc(standing, skip)
+	}
+	flag := ""
+	if chosen.ID != 0 {
+		flag = fmt.Sprintf(" --campaign %d", chosen.ID)
+		if len(campaigns) == 1 && campaigns[0].ID == chosen.ID {
+			flag = ""
+		}
+	}
+	title := fmt.Sprintf("Afterword wake: %s, %s UTC", brief.Line(cmp.Or(chosen.Name, c.Project.Name)), c.Now.Format(minute))
+	text, shown, fits := brief.Report(title, []brief.Chapter{
+		{
+			Heading: fmt.Sprintf("Journal (%d in all, oldest first)", length), Entries: brief.Each(entries, journalLine), Total: length,
+			Command: fmt.Sprintf("afterword journal --limit %d%s", length, flag), NewestFirst: true,
+		},
+		{Heading: fmt.Sprintf("Inbox (%d open)", len(messages)), Entries: brief.Each(messages, messageLine), Command: "afterword inbox" + flag},
+		{Heading: fmt.Sprintf("Active campaigns (%d)", len(campaigns)), Entries: brief.Each(campaigns, campaignLine), Command: "afterword campaign list"},
+		{Heading: "Current lessons", Entries: brief.Each(lessons, lessonLine), Command: "afterword lessons"},
+		{Heading: "Standing notes", Entries: brief.Each(standing, func(r *note.Record) string { return brief.Entry(r.Note) }), Command: "afterword list"},
+	}, maxBytes)
+	if !fits {
+		return Woken{}, afterword.Errorf(afterword.Invalid, "the budget is too small for a wake, whose headings need %d tokens", (len(text)+3)/4)
+	}
+	return Woken{Text: text, Notes: append(brief.Pick(lessons, shown[3]), brief.Pick(standing, shown[4])...)}, nil
+}
+
+func journalLine(e afterword.JournalEntry) string {
+	return fmt.Sprintf("- journal#%d %s %s: %s\n", e.ID, e.CreatedAt.Format(minute), brief.Line(e.CreatedBy), cmp.Or(brief.Line(e.Text), "[purged]"))
+}
+
+func messageLine(m afterword.Message) string {
+	return fmt.Sprintf("- p%d message#%d %s %s: %s\n", m.Priority, m.ID, m.CreatedAt.Format(minute), brief.Line(m.CreatedBy), brief.Block(m.Text))
+}
+
+func campaignLine(k afterword.Campaign) string {
+	head := "no head yet"
+	if k.Head != nil && k.Head.Value != nil {
+		head = fmt.Sprintf("head %s %s (candidate#%d)", cmp.Or(k.Metric, "value"), brief.Number(*k.Head.Value), k.Head.ID)
+	} else if k.Head != nil {
+		head = fmt.Sprintf("head candidate#%d", k.Head.ID)
+	}
+	if k.Goal != "" {
+		head += ", goal " + k.Goal
+	}
+	return "- " + brief.Line(fmt.Sprintf("%s (%s): %s, %d kept of %d candidates", k.Name, reference(k.ID), head, k.Kept, k.Candidates)) + "\n"
+}
+
+func lessonLine(r *note.Record) string {
+	lesson := r.Note
+	lesson.Text = strings.Join(strings.Fields(lesson.Text), " ")
+	return brief.Entry(lesson)
+}
