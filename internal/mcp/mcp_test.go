@@ -115,7 +115,7 @@ func TestLimitsOnAnAgent(t *testing.T) {
 func TestBadArgumentsSayWhatToChange(t *testing.T) {
 	a := newAgent(t)
 	a.refused("remember", `{"content": "x"}`, "needs a value for: text\nIgnored.*: content")
-	a.refused("remember", `{"text": "x", "kind": "decison"}`, `did you mean "decision"`)
+	a.refused("remember", `{"text": "x", "kind": "decizion"}`, `did you mean "decision"`)
 	a.refused("remember", `{"text": "x", "tags": "one"}`, `"tags" must be a list`)
 	a.refused("remember", `{"text": "`+strings.Repeat("word ", 12_000)+`"}`, "limit of 16 KiB")
 	a.refused("recall", `["x"]`, "expected a JSON object")

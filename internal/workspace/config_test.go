@@ -70,6 +70,7 @@ func TestBadConfigNamesItsLine(t *testing.T) {
 		{shared, "[memory]\nbudget = ", "line 2: not valid TOML"},
 		{shared, "[memory]\nbudget = 1\nbudget = 2", "line 3: not valid TOML"},
 		{shared, "[memory]\nstore = 'https://example.com'", "line 2: store is not allowed in a repository's file"},
+		{shared, "project =\u00a0“shop”", "line 1: not valid TOML: it has a no-break space or curly quotes"},
 		{shared, "org = 'acme'", "line 1: org is not allowed"},
 		{shared, "memory.distiller = 'sh'", "line 1: distiller is not allowed"},
 		{shared, "[webhooks]\nurl = 'https://example.com'", "line 1: webhooks is not allowed"},

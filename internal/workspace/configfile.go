@@ -51,7 +51,7 @@ func (f *configFile) apply(c *Config) error {
 	}
 	var document map[string]any
 	if err := toml.Unmarshal([]byte(source), &document); err != nil {
-		return f.syntaxError(err)
+		return f.syntaxError(source, err)
 	}
 	f.lines = findKeyLines(source)
 	f.applyDocument(c, document)
@@ -177,12 +177,15 @@ func (f *configFile) err() error {
 	return afterword.Errorf(afterword.Invalid, "%s", strings.Join(lines, "\n"))
 }
 
-func (f *configFile) syntaxError(err error) error {
+func (f *configFile) syntaxError(source string, err error) error {
 	place := f.path
+	cause := strings.TrimPrefix(err.Error(), "toml: ") + `; a setting looks like key = "text" or key = 12`
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
 		place = fmt.Sprintf("%s, line %d", f.path, line)
+		if lines := strings.Split(source, "\n"); line >= 1 && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
+			cause = "it has a no-break space or curly quotes, as pasted text does; type them again as plain ones"
+		}
 	}
-	return afterword.Errorf(afterword.Invalid, `%s: not valid TOML: %s; a setting looks like key = "text" or key = 12`,
-		place, strings.TrimPrefix(err.Error(), "toml: "))
+	return afterword.Errorf(afterword.Invalid, "%s: not valid TOML: %s", place, cause)
 }
