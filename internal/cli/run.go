@@ -1,5 +1,199 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
 
-func (a *app) runCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/track"
+)
+
+func (a *app) runCommands() []*cobra.Command {
+	return []*cobra.Command{
+		parent("run", "Record what an agent did, and look it up", a.runStartCommand(), a.runFinishCommand(), a.runListCommand(), a.runShowCommand()),
+		a.metricsCommand(),
+	}
+}
+
+func (a *app) tracker() track.Tracker {
+	return track.Tracker{Client: a.client, Workspace: a.workspace, Warn: a.warn}
+}
+
+func (a *app) runStartCommand() *cobra.Command {
+	var request afterword.StartRunRequest
+	var quiet bool
+	command := &cobra.Command{
+		Use: "start TASK", Short: "Open a run, from the working tree as it is now", Args: arguments("TASK"),
+		Example: `  export AFTERWORD_RUN=$(afterword run start "fix the cart tests" --task-type bugfix --quiet)`,
+		RunE: a.connected(func(ctx context.Context, args []string) (err error) {
+			if request.Task, err = a.text(args[0]); err != nil {
+				return err
+			}
+			run, err := a.tracker().Start(ctx, request)
+			if err != nil {
+				return err
+			}
+			return a.print(afterword.RunResponse{Run: run}, func(p *printer) {
+				if quiet {
+					p.linef("%s", run.ID)
+				} else {
+					p.linef("Started %s: %s", p.cyan(run.ID), shorten(run.Task, 100))
+				}
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar(&request.TaskID, "task-id", "", "the task's `ID` in your tracker")
+	flags.StringVar(&request.TaskType, "task-type", "", "the task's `TYPE`, such as bugfix; notes that did well in that type rank higher")
+	flags.StringVar(&request.Agent, "agent", "", "the agent's `NAME`")
+	flags.StringVar(&request.Model, "model", "", "the model's `NAME`, which also picks the prices for an estimate")
+	flags.BoolVarP(&quiet, "quiet", "q", false, "print only the run's id")
+	return command
+}
+
+func (a *app) runListCommand() *cobra.Command {
+	var request afterword.ListRunsRequest
+	command := &cobra.Command{
+		Use: "list", Short: "List runs, newest first", Args: noArguments, Example: "  afterword run list --status failed --days 7",
+		RunE: a.connected(func(ctx context.Context, _ []string) error {
+			a.tracker().Reap(ctx)
+			response, err := a.client.ListRuns(ctx, request)
+			if err != nil {
+				return err
+			}
+			return a.print(response, func(p *printer) {
+				p.runs(response.Runs, request.AllProjects)
+				if response.Next != "" {
+					p.linef("%s", p.dim("There are older runs; --limit shows more."))
+				}
+			})
+		}),
+	}
+	flags := command.Flags()
+	flags.StringVar((*string)(&request.Status), "status", "", "only runs with this `STATUS`")
+	complete(command, "status", among("running", "completed", "failed", "ended", "abandoned"))
+	flags.StringVar(&request.TaskType, "task-type", "", "only runs of this `TYPE`")
+	flags.StringVar(&request.PRURL, "pr", "", "only the runs of the pull request at this `URL`")
+	flags.IntVar(&request.Days, "days", 0, "only the last `N` days")
+	flags.IntVar(&request.Limit, "limit", 50, "list at most `N` runs")
+	flags.BoolVar(&request.AllProjects, "all-projects", false, "list the runs of every project")
+	return command
+}
+
+func (a *app) runShowCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "show ID", Short: "Show a run with its changes, cost and notes", Args: arguments("ID"),
+		Example: "  afterword run show r_k3f5a2b7c4d", ValidArgsFunction: a.completeRuns(""),
+		RunE: a.connected(func(ctx context.Context, args []string) error {
+			a.tracker().Reap(ctx)
+			response, err := a.client.GetRun(ctx, afterword.GetRunRequest{ID: args[0]})
+			if err != nil {
+				return err
+			}
+			return a.print(response, func(p *printer) {
+				p.run(response.Run)
+				p.runNotes(response.Run, func(id string) string {
+					shown, _ := a.client.Show(ctx, afterword.NoteRequest{ID: id}) // one that cannot be seen from here goes by its id
+					return shown.Note.Text
+				})
+			})
+		}),
+	}
+}
+
+func (a *app) completeRuns(status afterword.RunStatus) cobra.CompletionFunc {
+	return func(command *cobra.Command, args []string, _ string) (choices []string, _ cobra.ShellCompDirective) {
+		if len(args) == 0 && a.enterDirectory() == nil && a.connect() == nil {
+			listed, _ := a.client.ListRuns(command.Context(), afterword.ListRunsRequest{Status: status}) // a shell can show no error
+			for _, run := range listed.Runs {
+				choices = append(choices, cobra.CompletionWithDesc(run.ID, shorten(run.Task, 60)))
+			}
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+func (s style) runStatus(status string) string {
+	switch afterword.RunStatus(status) {
+	case afterword.RunCompleted:
+		return s.green(status)
+	case afterword.RunFailed:
+		return s.red(status)
+	case afterword.RunRunning:
+		return s.yellow(status)
+	default:
+		return s.dim(status)
+	}
+}
+
+func (p *printer) runs(runs []afterword.Run, withProject bool) {
+	if len(runs) == 0 {
+		p.linef("No such runs. Hooks and `afterword loop` record them, and so does `afterword run start TASK`.")
+		return
+	}
+	rows := make([][]string, len(runs))
+	for i, run := range runs {
+		task := shorten(run.Task, 100)
+		if withProject {
+			task = run.Project + ": " + task
+		}
+		rows[i] = []string{run.ID, string(run.Status), run.StartedAt.Format("2006-01-02 15:04"), span(run.DurationMS), runCost(run), task}
+	}
+	p.table([]column{
+		{title: "ID", paint: p.cyan}, {title: "STATUS", paint: p.runStatus}, {title: "STARTED (UTC)", paint: p.dim},
+		{title: "TIME", right: true}, {title: "COST", right: true}, {title: "TASK"},
+	}, rows)
+}
+
+func (p *printer) run(run afterword.Run) {
+	p.linef("%s %s\n", p.cyan(oneLine(run.ID)), p.runStatus(oneLine(string(run.Status))))
+	if run.Task != "" {
+		p.linef("%s\n", brief.Printable(run.Task))
+	}
+	started, cost, briefs := run.StartedAt.Format(time.RFC3339), "unknown", ""
+	if run.Actor != "" {
+		started += " by " + run.Actor
+	}
+	if run.CostUSD != nil {
+		if cost = money(*run.CostUSD); run.CostEstimated {
+			cost += " (estimated)"
+		}
+	}
+	if run.BriefTokens > 0 {
+		briefs = plural(int(run.BriefTokens), "token")
+	}
+	const mostFiles = 20
+	files := strings.Join(run.Files[:min(len(run.Files), mostFiles)], ", ")
+	if len(run.Files) > mostFiles {
+		files += fmt.Sprintf(" and %s more", grouped(run.FilesChanged-mostFiles))
+	}
+	p.fields(
+		"Project", run.Project, "Task id", run.TaskID, "Task type", run.TaskType, "Started", started, "Took", span(run.DurationMS),
+		"Agent", run.Agent, "Model", run.Model, "Session", run.Session, "Tokens", tokenCounts(run.Tokens, grouped), "Cost", cost, "Briefs", briefs,
+		"Changes", changeCounts(run.FilesChanged, run.LinesAdded, run.LinesRemoved), "Files", files,
+		"Branch", run.Branch, "Commit", run.Commit, "Pull request", run.PRURL,
+	)
+}
+
+func (p *printer) runNotes(run afterword.Run, textOf func(id string) string) {
+	var rows [][]string
+	listed := map[string]bool{}
+	add := func(role string, ids []string) {
+		for _, id := range ids {
+			if !listed[id] {
+				listed[id], rows = true, append(rows, []string{id, role, shorten(textOf(id), 100)})
+			}
+		}
+	}
+	add("used", run.Used)
+	add("shown", run.Shown)
+	if len(rows) > 0 {
+		p.linef("\n%s", p.bold("Notes"))
+		p.table([]column{{paint: p.cyan}, {}, {}}, rows)
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/changes"
@@ -58,7 +60,7 @@ func (t Tracker) Finish(ctx context.Context, request afterword.FinishRunRequest)
 	if err != nil {
 		return afterword.Run{}, err
 	}
-	if run := before.Run; run.Status == afterword.RunRunning || run.Commit == "" {
+	if run := before.Run; run.Status == afterword.RunRunning || run.Status == afterword.RunAbandoned && run.Baseline != "" && run.Commit == "" {
 		t.Measure(ctx, run.Baseline, &request.RunReport)
 	}
 	return t.stored(t.Client.FinishRun(ctx, request))
@@ -91,4 +93,18 @@ func (t Tracker) Measure(ctx context.Context, baseline string, report *afterword
 // Usage prices a session with the user's prices: see [Prices.Usage].
 func (t Tracker) Usage(session *transcript.Session, model string) []afterword.Usage {
 	return Prices(t.Workspace.Config.Prices).Usage(session, model)
+}
+
+// Citations returns the note ids in an agent's replies, as a report's Cited. The rest of its words stay on this machine.
+func Citations(session *transcript.Session) string {
+	var ids strings.Builder
+	id := regexp.MustCompile(`\bn_[a-z0-9]+`)
+	for _, event := range session.Events {
+		if event.Kind == transcript.Reply {
+			for _, cited := range id.FindAllString(event.Text, -1) {
+				ids.WriteString(cited + " ")
+			}
+		}
+	}
+	return ids.String()
 }

@@ -98,10 +98,9 @@ func (d *Data) addMemories(rows []row) {
 
 func newNote(ref string, kind afterword.Kind, text string, confidence float64, created string) Note {
 	return Note{Occurrences: 1, Finding: wire.Finding{
-		Draft:    afterword.Draft{Text: shorten(text, 12<<10), Kind: kind, Ref: ref, Tags: []string{"pilot"}},
-		Channel:  wire.ChannelImport,
-		Occasion: ref,
-		At:       parseTime(created),
+		Draft:   afterword.Draft{Text: shorten(text, 12<<10), Kind: kind, Ref: ref, Tags: []string{"pilot"}},
+		Channel: wire.ChannelImport,
+		At:      parseTime(created),
 		// Zero would ask for the default, which is full confidence.
 		Confidence: min(max(confidence, 0.01), 1),
 	}}

@@ -17,6 +17,9 @@ import (
 // ErrUnrecognized means that the input holds nothing that a known agent wrote as JSON.
 var ErrUnrecognized = errors.New("not a transcript or the JSON output of Claude Code, Codex or Gemini CLI")
 
+// ErrIncomplete is the [ErrUnrecognized] of input that is empty, or that breaks off inside its only object.
+var ErrIncomplete = fmt.Errorf("empty or half-written, so %w", ErrUnrecognized)
+
 // A format folds one agent's rows into a session.
 type format interface {
 	row(row gjson.Result, at time.Time)
@@ -51,6 +54,8 @@ func ReadFile(path string) (*Session, error) {
 type parser struct {
 	session *Session
 	format  format
+	// foreign is set by any input that is not the start of an object.
+	foreign bool
 }
 
 func newParser() *parser { return &parser{session: &Session{byID: map[string]int{}}} }
@@ -99,7 +104,9 @@ func (p *parser) value(text string) {
 	if text == "" {
 		return
 	}
-	if !gjson.Valid(text) {
+	valid := gjson.Valid(text)
+	p.foreign = p.foreign || valid || text[0] != '{'
+	if !valid {
 		p.session.Skipped++
 		return
 	}
@@ -143,6 +150,9 @@ func detect(row gjson.Result, s *Session) format {
 }
 
 func (p *parser) result() (*Session, error) {
+	if p.format == nil && !p.foreign {
+		return nil, ErrIncomplete
+	}
 	if p.format == nil {
 		return nil, ErrUnrecognized
 	}
