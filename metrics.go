@@ -53,6 +53,17 @@ type Group struct {
 type MetricsResponse struct {
 	Totals Totals  `json:"totals"`
 	Groups []Group `json:"groups"`
+	// Failures is set when the request has no By.
+	Failures *FailureCounts `json:"failures,omitempty"`
+}
+
+// FailureCounts say how often learned failures came back. A failure counts once for each run or log.
+type FailureCounts struct {
+	// New were met for the first time, and Recurred were known already.
+	New      int64 `json:"new"`
+	Recurred int64 `json:"recurred"`
+	// RecurredAfterFix came back although a fix was there to offer.
+	RecurredAfterFix int64 `json:"recurred_after_fix"`
 }
 
 // Metrics adds up runs.

@@ -48,6 +48,7 @@ func (a *app) importFile(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	a.embedBacklog(ctx)
 	return a.printImported(response)
 }
 
@@ -60,6 +61,7 @@ func (a *app) importPilot(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	a.embedBacklog(ctx)
 	a.warnMasked(result.Masked)
 	return a.print(result, func(p *printer) {
 		var rows [][]string

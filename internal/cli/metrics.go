@@ -47,9 +47,13 @@ func (a *app) metricsSummaryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.print(response.Totals, func(p *printer) {
+			summary := struct {
+				afterword.Totals
+				Failures *afterword.FailureCounts `json:"failures"`
+			}{response.Totals, response.Failures}
+			return a.print(summary, func(p *printer) {
 				if p.metricsTitle(a.project, days, response.Totals) {
-					p.summary(response.Totals)
+					p.summary(response.Totals, response.Failures)
 					p.trend(trend)
 				}
 			})
@@ -138,8 +142,11 @@ func (p *printer) metricsTitle(project string, days int, t afterword.Totals) boo
 	return t.Runs > 0
 }
 
-func (p *printer) summary(t afterword.Totals) {
-	var success, duration, briefs string
+func (p *printer) summary(t afterword.Totals, failures *afterword.FailureCounts) {
+	var success, duration, briefs, recurrence string
+	if failures != nil && failures.New+failures.Recurred > 0 {
+		recurrence = fmt.Sprintf("%s new, %s seen again, %s of those with a known fix", grouped(failures.New), grouped(failures.Recurred), grouped(failures.RecurredAfterFix))
+	}
 	if t.SuccessRate != nil {
 		success = fmt.Sprintf("%s of the %s with a verdict", percent(t.SuccessRate), plural(int(t.Completed+t.Failed), "run"))
 	}
@@ -152,7 +159,8 @@ func (p *printer) summary(t afterword.Totals) {
 	outcomes := counted(grouped, []int64{t.Completed, t.Failed, t.Ended, t.Abandoned, t.Running}, "completed", "failed", "ended unverified", "abandoned", "running")
 	p.fields(
 		"Runs", grouped(t.Runs)+": "+outcomes, "Success", success, "Time", duration, "Tokens", tokenCounts(t.Tokens, compact), "Cost", costInWords(t),
-		"Changes", changeCounts(t.FilesChanged, t.LinesAdded, t.LinesRemoved), "Pull requests", counted(grouped, []int64{t.PullRequests}, "opened"), "Briefs", briefs,
+		"Changes", changeCounts(t.FilesChanged, t.LinesAdded, t.LinesRemoved), "Pull requests", counted(grouped, []int64{t.PullRequests}, "opened"),
+		"Briefs", briefs, "Failures", recurrence,
 	)
 }
 

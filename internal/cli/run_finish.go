@@ -22,6 +22,8 @@ type finishOptions struct {
 	from    []string
 	tokens  afterword.Tokens
 	cost    *float64
+	// events are the steps in the files that were read.
+	events []transcript.Event
 }
 
 func (a *app) runFinishCommand() *cobra.Command {
@@ -77,7 +79,7 @@ func (a *app) finishRun(ctx context.Context, options finishOptions) error {
 	}
 	model := cmp.Or(options.request.Model, before.Run.Model)
 	for _, name := range options.from {
-		if err := a.readAgentOutput(name, model, &options.request.RunReport); err != nil {
+		if err := a.readAgentOutput(name, model, &options); err != nil {
 			return err
 		}
 	}
@@ -88,15 +90,22 @@ func (a *app) finishRun(ctx context.Context, options finishOptions) error {
 	if err != nil {
 		return err
 	}
+	learner := a.learner()
+	if err := learner.AfterRun(ctx, run, options.events); err != nil {
+		a.warn("the run is recorded, but learning from it failed: " + err.Error())
+	}
 	return a.print(afterword.RunResponse{Run: run}, func(p *printer) {
 		facts := []string{span(run.DurationMS), changeCounts(run.FilesChanged, run.LinesAdded, run.LinesRemoved), tokenCounts(run.Tokens, compact), runCost(run)}
 		facts = slices.DeleteFunc(append([]string{p.runStatus(string(run.Status))}, facts...), func(fact string) bool { return fact == "" })
 		p.linef("Finished %s: %s", p.cyan(oneLine(run.ID)), strings.Join(facts, " · "))
+		for _, note := range learner.Report.Notes {
+			p.outcome("Learned", note)
+		}
 	})
 }
 
-// readAgentOutput adds a file's usage and citations to a report. The work is done, so a half-written file only earns a warning.
-func (a *app) readAgentOutput(name, model string, report *afterword.RunReport) (err error) {
+// readAgentOutput adds a file's usage and citations to the report. The work is done, so a half-written file only earns a warning.
+func (a *app) readAgentOutput(name, model string, options *finishOptions) (err error) {
 	var session *transcript.Session
 	if name == "-" {
 		session, err = transcript.Read(a.stdin)
@@ -121,6 +130,8 @@ func (a *app) readAgentOutput(name, model string, report *afterword.RunReport) (
 	if len(usage) == 0 {
 		a.warn(name + " reports no usage")
 	}
+	options.events = append(options.events, session.Events...)
+	report := &options.request.RunReport
 	report.Agent, report.Usage, report.Cited = session.Agent, append(report.Usage, usage...), report.Cited+track.Citations(session)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/changes"
+	"github.com/afterword/afterword/internal/filesync"
 	"github.com/afterword/afterword/internal/gitcmd"
 	"github.com/afterword/afterword/internal/learn/transcript"
 	"github.com/afterword/afterword/internal/workspace"
@@ -34,9 +35,13 @@ func (t Tracker) warn(format string, args ...any) {
 	}
 }
 
-// Start opens a run from the working tree as it is now, after closing those whose process has died.
+// Start opens a run from the working tree as it is now, after closing those
+// whose process has died and syncing the configured memory files.
 func (t Tracker) Start(ctx context.Context, request afterword.StartRunRequest) (afterword.Run, error) {
 	t.Reap(ctx)
+	if err := (filesync.Syncer{Client: t.Client, Workspace: t.Workspace, Warn: func(message string) { t.warn("%s", message) }}).Refresh(ctx); err != nil {
+		t.warn("the memory files were not synced: %v", err)
+	}
 	request.Branch = cmp.Or(request.Branch, t.Workspace.Branch)
 	if request.Baseline == "" && t.Workspace.InRepository {
 		var err error

@@ -9,6 +9,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/failure"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/project"
 	"github.com/afterword/afterword/internal/suggest"
@@ -44,6 +45,7 @@ func Metrics(c *op.Call, request afterword.MetricsRequest) (response afterword.M
 	response.Totals = all.totals()
 	switch request.By {
 	case "":
+		response.Failures, err = countFailures(c, request, first)
 	case "day":
 		response.Groups = byDay(groups, first, last)
 	default:
@@ -80,6 +82,28 @@ func sumRuns(c *op.Call, s *selection, by string) (map[string]sums, error) {
 		return err
 	}, "SELECT "+recordColumns+" FROM runs WHERE "+s.where(), s.args...)
 	return groups, err
+}
+
+func countFailures(c *op.Call, request afterword.MetricsRequest, firstDay int64) (_ *afterword.FailureCounts, err error) {
+	var since time.Time
+	if request.Days > 0 {
+		since = project.Midnight(firstDay)
+	}
+	projects := []project.Project{c.Project}
+	if request.AllProjects {
+		if projects, err = c.Projects(); err != nil {
+			return nil, err
+		}
+	}
+	var sum afterword.FailureCounts
+	for _, p := range projects {
+		counts, err := failure.Count(c.In(p), since)
+		if err != nil {
+			return nil, err
+		}
+		sum.New, sum.Recurred, sum.RecurredAfterFix = sum.New+counts.Failures, sum.Recurred+counts.Recurrences, sum.RecurredAfterFix+counts.AfterFix
+	}
+	return &sum, nil
 }
 
 // byDay lists the days that have runs, and every day from first to last.

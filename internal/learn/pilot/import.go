@@ -175,7 +175,10 @@ func (p *plan) addRun(run Run) {
 func (p *plan) addLink(link Link) {
 	for b := range p.ids[link.From] {
 		if ends := p.resolve(b, link.From, link.To); b != nil && len(ends) == 2 && ends[0] != ends[1] {
-			b.links = append(b.links, map[string]string{"record": "link", "from": ends[0], "to": ends[1], "relation": "related"})
+			b.links = append(b.links, struct {
+				Record string `json:"record"`
+				afterword.Link
+			}{"link", afterword.Link{From: ends[0], To: ends[1], Relation: "related", Actor: "pilot", CreatedAt: time.Now()}})
 		}
 	}
 }
