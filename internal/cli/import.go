@@ -70,6 +70,7 @@ func (a *app) importPilot(ctx context.Context, dir string) error {
 		}
 		p.table([]column{{title: "PROJECT"}, {title: "RUNS", right: true}, {title: "NOTES", right: true}}, rows)
 		p.imported(result.ImportResponse)
+		p.linef("%s", p.dim("If a project has moved, run `afterword project link PROJECT` in its new checkout."))
 	})
 }
 

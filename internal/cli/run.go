@@ -95,10 +95,12 @@ func (a *app) runShowCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			caller := a.client.Caller()
+			caller.Project = response.Run.Project
 			return a.print(response, func(p *printer) {
 				p.run(response.Run)
 				p.runNotes(response.Run, func(id string) string {
-					shown, _ := a.client.Show(ctx, afterword.NoteRequest{ID: id}) // one that cannot be seen from here goes by its id
+					shown, _ := a.client.As(caller).Show(ctx, afterword.NoteRequest{ID: id}) // one that cannot be seen from here goes by its id
 					return shown.Note.Text
 				})
 			})

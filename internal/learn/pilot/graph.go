@@ -67,7 +67,7 @@ func (d *Data) relate(note *Note, other node) {
 	case !other.isLabel():
 		d.Links = append(d.Links, Link{note.Ref, "pilot:node/" + other.ID})
 	case other.Type == "file":
-		if len(note.Files) < maxAnchors && isRelativeFile("./"+other.Title) && !IsFolder(other.Title) {
+		if len(note.Files) < maxAnchors && isRelativeFile("./"+other.Title) && !isFolder(other.Title) {
 			note.Files = append(note.Files, other.Title)
 		}
 	case other.Type == "outcome":

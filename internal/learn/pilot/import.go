@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -70,20 +71,25 @@ func (p *plan) batch(project string) *batch {
 	return p.batches[project]
 }
 
-// caller finds a project by its folder if that is still here, else by the repository of its pull requests.
+// caller finds a project by its folder if that is still here, else by the repository of its pull
+// requests. With neither, the user's own checkout is taken for it if that has the same name.
 func (p *plan) caller(project string) afterword.Caller {
-	if IsFolder(project) {
+	if isFolder(project) {
 		if caller, ok := p.callerIn(project); ok {
 			return caller
 		}
 	}
-	remote := p.own.Checkout.Remote
-	if project == "" || !IsFolder(project) && strings.HasSuffix("/"+cmp.Or(remote, p.own.Checkout.Folder), "/"+project) {
-		return p.own
+	caller, name := p.own, project
+	if isFolder(project) {
+		name = baseName(project)
 	}
-	caller := p.own
-	if caller.Project, caller.Checkout = project, (afterword.Checkout{}); IsFolder(project) {
+	own := "/" + filepath.ToSlash(cmp.Or(caller.Checkout.Remote, caller.Checkout.Folder))
+	switch {
+	case project == "" || p.remotes[project] == "" && strings.HasSuffix(strings.ToLower(own), "/"+strings.ToLower(name)):
+	case isFolder(project):
 		caller.Project, caller.Checkout = "", afterword.Checkout{Remote: p.remotes[project], Folder: project}
+	default:
+		caller.Project, caller.Checkout = project, afterword.Checkout{}
 	}
 	return caller
 }
@@ -178,7 +184,7 @@ func (p *plan) addLink(link Link) {
 			b.links = append(b.links, struct {
 				Record string `json:"record"`
 				afterword.Link
-			}{"link", afterword.Link{From: ends[0], To: ends[1], Relation: "related", Actor: "pilot", CreatedAt: time.Now()}})
+			}{"link", afterword.Link{Edge: afterword.Edge{From: ends[0], To: ends[1], Relation: "related"}, Actor: "pilot", CreatedAt: time.Now()}})
 		}
 	}
 }

@@ -42,3 +42,13 @@ func TestImport(t *testing.T) {
 		t.Errorf("importing again added %d", result.Added)
 	}
 }
+
+func TestAMissingFolderIsTakenForTheCheckoutOfTheSameName(t *testing.T) {
+	t.Parallel()
+	kiln, ctx := enginetest.Open(t).In("git.example.com/acme/kiln"), t.Context()
+	data := enginetest.Must(pilot.Read(ctx, folder(t, nil)))(t)
+	enginetest.Must(pilot.Import(ctx, kiln, data, func(string) (afterword.Caller, bool) { return afterword.Caller{}, false }))(t)
+	if runs := enginetest.Must(kiln.ListRuns(ctx, afterword.ListRunsRequest{}))(t).Runs; len(runs) != 2 {
+		t.Errorf("got %+v", runs)
+	}
+}

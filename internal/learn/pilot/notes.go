@@ -118,8 +118,8 @@ func (n *Note) addContext(context string) {
 }
 
 func isRelativeFile(text string) bool {
-	return strings.Contains(text, "/") && strings.Contains(BaseName(text), ".") &&
-		!IsFolder(text) && !strings.ContainsAny(text, " \t\n:,") && !strings.Contains(text, "..")
+	return strings.Contains(text, "/") && strings.Contains(baseName(text), ".") &&
+		!isFolder(text) && !strings.ContainsAny(text, " \t\n:,") && !strings.Contains(text, "..")
 }
 
 func kindOf(pilotType string) afterword.Kind {

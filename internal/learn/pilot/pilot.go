@@ -101,13 +101,13 @@ func readJSON(path string, into any) error {
 	return nil
 }
 
-// IsFolder reports whether a project is an absolute path, on the system that Pilot ran on.
-func IsFolder(project string) bool {
+// isFolder reports whether a project is an absolute path, on the system that Pilot ran on.
+func isFolder(project string) bool {
 	return strings.HasPrefix(project, "/") || len(project) > 2 && project[1] == ':'
 }
 
-// BaseName returns the last part of a project, be it a folder or owner/repo.
-func BaseName(project string) string { return project[strings.LastIndexAny(project, `/\`)+1:] }
+// baseName returns the last part of a project, be it a folder or owner/repo.
+func baseName(project string) string { return project[strings.LastIndexAny(project, `/\`)+1:] }
 
 // unifyProjects replaces a bare name or owner/repo with the folder of that name, if there is just one.
 func (d *Data) unifyProjects() {
@@ -126,13 +126,13 @@ func (d *Data) unifyProjects() {
 	folders, ambiguous := map[string]string{}, map[string]bool{}
 	for _, project := range projects {
 		*project = strings.TrimRight(*project, `/\`)
-		if name := BaseName(*project); IsFolder(*project) {
+		if name := baseName(*project); isFolder(*project) {
 			ambiguous[name] = ambiguous[name] || folders[name] != "" && folders[name] != *project
 			folders[name] = *project
 		}
 	}
 	for _, project := range projects {
-		if name := BaseName(*project); !IsFolder(*project) && folders[name] != "" && !ambiguous[name] {
+		if name := baseName(*project); !isFolder(*project) && folders[name] != "" && !ambiguous[name] {
 			*project = folders[name]
 		}
 	}
