@@ -148,3 +148,26 @@ func TestACallJoinsItsSessionsRun(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOrchestratorWakesToWhatItWrote(t *testing.T) {
+	a := newAgent(t)
+	enginetest.Must(a.world.StartCampaign(t.Context(), afterword.StartCampaignRequest{Name: "speed", Metric: "ms", Goal: "min"}))(t)
+	a.call("journal", `{"text": "Tried batching; next is caching"}`, "^journal#1$")
+	a.refused("journal", `{"text": "`+strings.Repeat("x", 281)+`"}`, "280")
+	a.call("lesson", `{"family": "batching", "status": "dead", "body": "Slower at every size", "effect": 12.5, "metric": "ms"}`, "^Recorded")
+	a.call("lesson", `{"family": "Batching", "status": "untested", "body": "Might help"}`, "(?s)^Not written.*Slower at every size")
+	a.call("inbox", `{"text": "The disk is full", "priority": 0}`, "^Sent message#1")
+	a.call("inbox", `{}`, "p0 message#1, by dev: The disk is full")
+	a.call("wake", `{}`, "(?s)Tried batching.*The disk is full.*speed.*Slower at every size")
+	a.refused("inbox", `{"text": "Done", "ack": 1}`, "text or ack")
+	a.call("inbox", `{"ack": 1}`, "^Closed message#1")
+	a.call("inbox", `{}`, "^Open messages: 0$")
+}
+
+func TestHandoffReturnsWhatItCopied(t *testing.T) {
+	a := newAgent(t)
+	a.world.Note(afterword.Draft{Text: "The cart test needs the tax fixture loaded"})
+	const arguments = `{"worker": "w1", "task": "fix the cart test"}`
+	a.call("handoff", arguments, "w1: 1\n.*tax fixture")
+	a.call("handoff", arguments, "^Nothing was copied")
+}

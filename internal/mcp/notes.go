@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
 )
-
-// maxRecalled holds the largest note, and stays well below the size at which clients cut a result.
-const maxRecalled = 32 << 10
 
 func noteTools() []tool {
 	id := parameter{name: "id", required: true, about: "A note's id, such as n_k3f5a2b7c4d"}
@@ -30,7 +27,7 @@ func noteTools() []tool {
 		description: "Search what earlier work learned: decisions, pitfalls, fixes and documents. Best match first.",
 		parameters: []parameter{
 			{name: "query", required: true, about: "Plain text: a question, a pasted error, a path"},
-			{name: "kind", choices: append(kinds[:len(kinds):len(kinds)], "lesson")},
+			{name: "kind", choices: append(slices.Clone(kinds), "lesson")},
 			{name: "limit", kind: "integer", about: "Default 10"},
 			{name: "all", kind: "boolean", about: "Include proposed, superseded and retired notes"},
 		},
@@ -74,25 +71,14 @@ func briefFor(ctx context.Context, s session, request afterword.BriefRequest) (s
 
 func recall(ctx context.Context, s session, request afterword.RecallRequest) (string, error) {
 	response, err := s.client.Recall(ctx, request)
-	var notes, passages brief.Section
+	var notes, passages []string
 	for _, match := range response.Notes {
-		notes.Entries = append(notes.Entries, brief.Entry(match.Note))
+		notes = append(notes, brief.Entry(match.Note))
 	}
 	for _, passage := range response.Passages {
-		passages.Entries = append(passages.Entries, brief.PassageEntry(passage))
+		passages = append(passages, brief.PassageEntry(passage))
 	}
-	var text strings.Builder
-	sections, omitted := []brief.Section{notes, passages}, len(notes.Entries)+len(passages.Entries)
-	for i, fitting := range brief.Fit(sections, maxRecalled) {
-		for _, position := range fitting {
-			text.WriteString(sections[i].Entries[position])
-			omitted--
-		}
-	}
-	if omitted > 0 {
-		fmt.Fprintf(&text, "%d more did not fit; narrow the query.", omitted)
-	}
-	return cmp.Or(text.String(), "Nothing found."), err
+	return cmp.Or(fit(notes, passages), "Nothing found."), err
 }
 
 func remember(ctx context.Context, s session, draft afterword.Draft) (text string, err error) {
@@ -109,10 +95,7 @@ func remember(ctx context.Context, s session, draft afterword.Draft) (text strin
 	}
 	text = s.written(ctx, verb, response.Note, response.Masked)
 	if len(response.Similar) > 0 {
-		text += "Similar notes, left as they are; retire one that this makes wrong:\n"
-		for _, note := range response.Similar {
-			text += brief.Entry(note)
-		}
+		text += "Similar notes, left as they are; retire one that this makes wrong:\n" + fit(entries(response.Similar))
 	}
 	return text, nil
 }
@@ -136,26 +119,4 @@ func retire(ctx context.Context, s session, request afterword.RetireRequest) (st
 func feedback(ctx context.Context, s session, request afterword.FeedbackRequest) (string, error) {
 	response, err := s.client.Feedback(ctx, request)
 	return fmt.Sprintf("Recorded. The confidence of %s is %.2f.", brief.Line(response.Note.ID), response.Note.Confidence), err
-}
-
-// written shows a note as it was stored, with a mistyped anchor marked at once, and says what happens to it next.
-func (s session) written(ctx context.Context, verb string, note afterword.Note, masked int) string {
-	if s.workspace != nil {
-		s.workspace.MarkStale(ctx, []*afterword.Note{&note})
-	}
-	text := verb + ":\n" + brief.Entry(note)
-	switch {
-	case note.State == afterword.StateProposed:
-		text += fmt.Sprintf("It is only proposed, and in no brief until the user runs `afterword accept %s`. Tell them so.\n", brief.Line(note.ID))
-	case note.Replaces != "":
-		text += fmt.Sprintf("It replaces %s.\n", brief.Line(note.Replaces))
-	}
-	return text + maskedNotice(masked)
-}
-
-func maskedNotice(count int) string {
-	if count == 0 {
-		return ""
-	}
-	return fmt.Sprintf("Secrets masked before storing: %d.\n", count)
 }

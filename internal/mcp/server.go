@@ -42,13 +42,11 @@ func newServer(version string, open opener) *sdk.Server {
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
 	})
-	for _, t := range tools() {
+	for _, t := range append(noteTools(), campaignTools()...) {
 		server.AddTool(t.describe(), t.handler(open))
 	}
 	return server
 }
-
-func tools() []tool { return noteTools() }
 
 // Serve answers one client for the current folder's project, until in ends.
 //

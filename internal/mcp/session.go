@@ -43,3 +43,14 @@ func (s session) anchors(typed []string) ([]string, error) {
 	}
 	return s.workspace.Anchors(typed)
 }
+
+func (s session) markStale(ctx context.Context, notes []afterword.Note) {
+	if s.workspace == nil {
+		return
+	}
+	pointers := make([]*afterword.Note, len(notes))
+	for i := range notes {
+		pointers[i] = &notes[i]
+	}
+	s.workspace.MarkStale(ctx, pointers)
+}
