@@ -19,8 +19,11 @@ const maxReview = 64 << 20
 func (a *app) learnCommands() []*cobra.Command {
 	return []*cobra.Command{parent("learn", "Turn failures, reviews and history into notes",
 		a.learnCICommand(),
+		a.learnReviewCommand(),
+		a.learnGitHubCommand(),
 		a.learnSelfReviewCommand(),
 		a.learnGitCommand(),
+		a.learnRunCommand(),
 	)}
 }
 

@@ -12,6 +12,7 @@ func Part() op.Part {
 	return op.Part{
 		Operations: []op.Operation{
 			op.Write("learn_conventions", "Bring the conventions mined from a project's history up to date.", learnConventions).AsHousekeeping(),
+			op.Write("approve", "Strengthen the notes that the runs of an approved pull request used.", approve).AsHousekeeping(),
 			op.Read("get_cursor", "Return how far a learner has read a source.", getCursor),
 			op.Write("advance_cursor", "Record how far a learner has read a source.", advanceCursor).AsHousekeeping(),
 		},

@@ -15,10 +15,7 @@ const longestRun = 3 * 24 * time.Hour
 // WorkflowRun is one run of a workflow.
 type WorkflowRun struct {
 	ID        int64     `json:"id"`
-	Name      string    `json:"name"`
 	URL       string    `json:"html_url"`
-	Branch    string    `json:"head_branch"`
-	Commit    string    `json:"head_sha"`
 	CreatedAt time.Time `json:"created_at"`
 	UpdatedAt time.Time `json:"updated_at"`
 	Repo      named     `json:"repository"`

@@ -57,6 +57,15 @@ func Unavailable(err error) bool {
 	return ok && e.RetryAt.IsZero() && (e.Status == http.StatusNotFound || e.Status == http.StatusGone || e.Status == http.StatusForbidden)
 }
 
+// Gone reports whether err says that a thing was deleted, so that asking again is of no use.
+func Gone(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && (e.Status == http.StatusNotFound || e.Status == http.StatusGone)
+}
+
+// HasToken reports whether requests are authenticated. GitHub serves no log to one that is not.
+func (c *Client) HasToken() bool { return c.token != "" }
+
 func (c *Client) address(path string) string {
 	return c.base.String() + "/repos/" + c.Repo.Owner + "/" + c.Repo.Name + path
 }

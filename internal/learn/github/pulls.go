@@ -12,12 +12,12 @@ import (
 
 // Pull is a pull request.
 type Pull struct {
-	Number      int       `json:"number"`
-	URL         string    `json:"html_url"`
-	UpdatedAt   time.Time `json:"updated_at"`
-	MergedAt    time.Time `json:"merged_at"`
-	MergeCommit string    `json:"merge_commit_sha"`
-	Head        struct {
+	Number    int       `json:"number"`
+	URL       string    `json:"html_url"`
+	UpdatedAt time.Time `json:"updated_at"`
+	MergedAt  time.Time `json:"merged_at"`
+	CreatedAt time.Time `json:"created_at"`
+	Head      struct {
 		Branch string `json:"ref"`
 		Commit string `json:"sha"`
 		Repo   named  `json:"repo"`

@@ -124,7 +124,7 @@ func collectPull(o *object, depth int) ([]Remark, error) {
 	if o.Reviews == nil {
 		o.Reviews = o.LatestReviews
 	}
-	remarks, err := collectEach(append(o.Reviews, o.Comments...), pullOf(o.URL), depth)
+	remarks, err := collectEach(append(o.Reviews, o.Comments...), PullOf(o.URL), depth)
 	pullURL := ""
 	for _, r := range remarks {
 		pullURL = cmp.Or(pullURL, r.PullURL)
@@ -210,7 +210,7 @@ func (o *object) remark(pullURL string) Remark {
 		r.Body = *o.Body
 	}
 	r.Bot = o.User.Type == "Bot" || isBot(r.Author)
-	r.PullURL = cmp.Or(pullOf(r.URL), pullOf(webAddress(o.PullAPI)), pullURL)
+	r.PullURL = cmp.Or(PullOf(r.URL), PullOf(webAddress(o.PullAPI)), pullURL)
 	return r
 }
 
@@ -224,8 +224,8 @@ func isBot(login string) bool {
 	return strings.HasSuffix(login, "[bot]")
 }
 
-// pullOf cuts a link into a pull request down to the pull request's own address.
-func pullOf(link string) string {
+// PullOf cuts a link into a pull request down to the pull request's own address. For another link it returns "".
+func PullOf(link string) string {
 	at := strings.LastIndex(link, "/pull/")
 	if at < 0 {
 		return ""
