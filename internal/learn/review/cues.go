@@ -30,7 +30,7 @@ const (
 		`keep|make|move|put|extract|split|reuse|prefer|avoid|stop|guard|lock|hold|take|store|read|write|set|define|declare|document|test|cover|assert|` +
 		`throw|raise|catch|propagate|await|cancel|retry|limit|cap|bound|batch|cache|paginate|index|sort|compare|convert|parse|encode|hash|round|` +
 		`pin|bump|update|regenerate|run|import|export|inject|mock|name|prefix|mark|include|follow|stick|switch|replace|rename|remove|drop|delete|` +
-		`ensure|initialize|initialise|register|require|restrict|reject|fail|send|fetch|load|route|go through|leave|let|treat|give|create|emit|translate`
+		`ensure|initialize|initialise|register|require|restrict|reject|fail|send|fetch|load|route|go through|leave|let|treat|give|create|emit|translate|skip|disable`
 )
 
 var cuePatterns = sync.OnceValue(func() *cues {
@@ -51,7 +51,7 @@ var cuePatterns = sync.OnceValue(func() *cues {
 		hedged: words(`(?:can|could|might|may) (?:we|use|be|also|just|probably|want)|(?:we|you) (?:can|could|might)|could|consider|suggest|recommend(?:ed)?`,
 			`better|nicer|cleaner|safer|simpler|good idea|(?:be|is) (?:nice|good|great) (?:to|if)|worth|ideally|how about|what about|why not|want to|can't we|i'd|i would|maybe|perhaps`),
 		opinion:    words(`i think|i feel|i believe|imo|imho|probably|maybe|perhaps`),
-		imperative: re(clause + `(?:` + verbs + `) (?:[^im]|i[^s]|m[^e])`),
+		imperative: re(clause + `(?:` + verbs + `) (?:[^im]|i[^s]|m[^e])|\b(?:` + verbs + `) (?:all|every) \w`),
 		verbFirst:  re(`^[a-z]+ (?:the|this|these|an?|all|every|each) `),
 
 		alternative: words(`instead|rather than|in favou?r of|in place of`, `(?:use|prefer|call|return|throw|raise|pass|store) (?:\S+ ){0,3}\S+,? (?:not|over)`,
@@ -78,7 +78,7 @@ var cuePatterns = sync.OnceValue(func() *cues {
 			`in the same way|i'll (?:fix|do|change)|(?:this|it) should (?:be|read) §|before (?:we start|releasing|merging)|(?:move|put) (?:this|it) (?:up|down)`),
 		doubt: words(`not sure|of the mind|annoying|a bit sad|i was about to|wonder(?:ing)?|i guess|i assume|iiuc|curious|no strong|up to you|if you want(?:ed)?|vague|feel free|not a big deal|i'm not saying|just noting|do i have this|not blocking`),
 
-		chatter: re(`^\W*(?:(?:re|ut|cr|t|concept |approach |code review |tested )?-?n?ack\b|lgtm|sgtm|\+1|done\b|fixed\b|ok(?:ay)?\b|ah\b|thanks?\b|thx\b|sorry|my apologies|ship it|ping\b|cc\b|/\w+|agreed?\b|yeah\b|see https?:)|` +
+		chatter: re(`^/\w+|^\W*(?:(?:re|ut|cr|t|concept |approach |code review |tested )?-?n?ack\b|lgtm|sgtm|\+1|done\b|fixed\b|ok(?:ay)?\b|ah\b|thanks?\b|thx\b|sorry|my apologies|ship it|ping\b|cc\b|agreed?\b|yeah\b|see https?:)|` +
 			words(`(?:see|left|leaving|added|have|address|fix|resolve|with|just|only) (?:\w+ ){0,3}(?:comments?|notes|nits?|suggestions|questions|remarks|feedback|inline|below|above)`,
 				`(?:a few|some|couple of|several|minor|small) (?:\w+ )?(?:things|nits|changes|issues|comments|tweaks|points)`, `needs? (?:some |more |a bit more )?(?:work|changes)`,
 				`let me know|take (?:a|another) look|will review|more to follow|(?:discussed|talk|chat|sync) offline|requesting changes|changes requested|not ready|almost there`,

@@ -161,7 +161,7 @@ func judge(prose []paragraph, bar int) verdict {
 	all = slices.DeleteFunc(all, func(s sentence) bool { return s.chatter })
 	best := -1
 	for i, s := range all {
-		if (s.asks || bar <= barRequested && substance(s.folded) >= 4) && (best < 0 || s.score > all[best].score) {
+		if (s.asks || bar <= barRequested && substance(s.folded) >= 3) && (best < 0 || s.score > all[best].score) {
 			best = i
 		}
 	}
