@@ -47,7 +47,7 @@ func (s Syncer) warn(format string, args ...any) {
 // Copy is a memory file as it was read.
 type Copy struct {
 	wire.FileCopy
-	text string
+	location, text string
 }
 
 // Parse returns what the copy holds.
@@ -80,7 +80,7 @@ func (s Syncer) Read(path string) (Copy, error) {
 	if !filepath.IsAbs(file.Path) {
 		file.Checkout, file.Branch = digest(s.Workspace.Root), s.Workspace.Branch
 	}
-	return Copy{file, text}, err
+	return Copy{file, path, text}, err
 }
 
 // Configured reads the memory files that the configuration names or matches.
@@ -171,12 +171,22 @@ func (s Syncer) Entries(file Copy) []wire.FileEntry {
 	return entries
 }
 
-func (s Syncer) send(ctx context.Context, file Copy, status wire.FileStatus) (wire.SyncCounts, error) {
-	request := wire.SyncFileRequest{FileCopy: file.FileCopy, Entries: s.Entries(file), Force: s.Force}
+// send reads the file again under its lock. Otherwise, of two loops that share it,
+// the one that read first could sync last, and retire the other's entry.
+func (s Syncer) send(ctx context.Context, file Copy, status wire.FileStatus) (counts wire.SyncCounts, err error) {
+	request := wire.SyncFileRequest{Force: s.Force}
 	if status.Stranger && s.Workspace.InRepository {
 		request.Earlier = s.committed(ctx, file.Path)
 	}
-	return wire.SyncFile(ctx, s.Client, request)
+	err = memfile.Locked(ctx, file.location, func(path string) (err error) {
+		if file, err = s.Read(path); err != nil {
+			return err
+		}
+		request.FileCopy, request.Entries = file.FileCopy, s.Entries(file)
+		counts, err = wire.SyncFile(ctx, s.Client, request)
+		return err
+	})
+	return counts, err
 }
 
 // Notes returns what became of each of a file's entries.

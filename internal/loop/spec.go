@@ -2,6 +2,7 @@
 package loop
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -37,6 +38,16 @@ type Check struct {
 	Times int
 	// Silent means that it holds when it prints nothing, as a search does that finds nothing.
 	Silent bool
+}
+
+// Over returns s with what it leaves unset taken from base.
+func (s Spec) Over(base Spec) Spec {
+	base.Goal, base.Memory, base.Tries = cmp.Or(s.Goal, base.Goal), cmp.Or(s.Memory, base.Memory), cmp.Or(s.Tries, base.Tries)
+	base.Reflect = base.Reflect || s.Reflect
+	if len(s.Checks) > 0 {
+		base.Checks = s.Checks
+	}
+	return base
 }
 
 // statement is one form of line in a loop file.

@@ -99,7 +99,7 @@ func OneLine(text string) string {
 // Append adds an entry at the end of the file, in the file's own encoding and
 // line ends. A new file gets the title first.
 func Append(ctx context.Context, path, title, entry string) error {
-	return locked(ctx, path, func(path string) error { return appendText(path, title, entry) })
+	return Locked(ctx, path, func(path string) error { return appendText(path, title, entry) })
 }
 
 func appendText(path, title, entry string) error {

@@ -54,7 +54,7 @@ func IsArchive(path string) bool {
 // The archive is written first, so a kill leaves each line in at least one of the two files.
 func Compact(ctx context.Context, path string, how Compaction) (removals []Removal, err error) {
 	archive := ArchivePath(path)
-	err = locked(ctx, path, func(path string) error {
+	err = Locked(ctx, path, func(path string) error {
 		if _, _, err := textfile.Read(path, MaxBytes); err != nil {
 			return err
 		}

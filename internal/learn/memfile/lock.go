@@ -21,9 +21,9 @@ const (
 	lockRetry = 10 * time.Millisecond
 )
 
-// locked runs change with the real path of a memory file, while no other
+// Locked runs change with the real path of a memory file, while no other
 // Afterword changes it. The system lets go of the lock if the process dies.
-func locked(ctx context.Context, path string, change func(path string) error) error {
+func Locked(ctx context.Context, path string, change func(path string) error) error {
 	path, err := realPath(path)
 	if err != nil {
 		return err
