@@ -9,8 +9,8 @@ import (
 func (a *account) around(main block, blocks []block, shown []string) []int {
 	rows := slices.Concat(a.touching(main.last(), 1, 6), a.touching(main.rows[0], -1, 2))
 	for _, b := range blocks {
-		follows := b.anchor > main.anchor && b.anchor-main.last() < clusterGap
-		if b.weight >= hint && (follows || a.remaining[b.last()] < 2*tailLines) || b.weight == report && b.category == main.category {
+		adjoins := b.anchor-main.last() < clusterGap && main.anchor-b.last() < 2*clusterGap
+		if b.weight >= hint && (adjoins || a.remaining[b.last()] < 2*tailLines) || b.weight == report && b.category == main.category {
 			rows = append(rows, b.rows...)
 		}
 	}

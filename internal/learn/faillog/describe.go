@@ -12,7 +12,7 @@ const (
 )
 
 // frame is a line of a stack trace.
-var frame = newPattern(`^(?:= )?(?:at \S|# \S+:\d+|#\d+ |File "|from \S+:\d|\S+:\d+:in |\d+: +0x|goroutine \d|/\S+:\d+(?: \+0x\w+)?$|❯ )`)
+var frame = newPattern(`^(?:= )?(?:at \S|# \S+:\d+|#\d+ |File "|from \S+:\d|\S+:\d+:in |\d+: +0x|goroutine \d|\S+\.\w+:\d+(?: \+0x\w+)?$|❯ )`)
 
 // causes sharpen the category of a failure whose rule could not tell.
 var causes = []struct {

@@ -58,6 +58,7 @@ func TestEveryFormOfALogReadsTheSame(t *testing.T) {
 		"UTF-16BE, no BOM": encoded(t, utf16.UTF16(utf16.BigEndian, utf16.IgnoreBOM), compileError),
 		"Windows-1252":     encoded(t, charmap.Windows1252, compileError),
 		"colours":          strings.ReplaceAll(compileError, "undefined", "\x1b[1;31mundefined\x1b[0m"),
+		"no-break spaces":  strings.ReplaceAll(compileError, " ", "\u00a0"),
 		"a stray NUL":      strings.ReplaceAll(compileError, "# ", "#\x00 "),
 	} {
 		got, err := Read(iotest.OneByteReader(strings.NewReader(log)), Options{})

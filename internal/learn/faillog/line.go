@@ -36,6 +36,7 @@ func newLine(raw []byte) line {
 	if !utf8.ValidString(text) {
 		text = fromWindows1252(text)
 	}
+	text = strings.ReplaceAll(text, "\u00a0", " ") // as in a log copied from a web page
 	text = clip(strings.TrimRightFunc(strings.TrimPrefix(text, "##[error]"), unicode.IsSpace), maxLine)
 	inner := text
 	if prefix := wrapperPrefix.find(text); prefix != nil {

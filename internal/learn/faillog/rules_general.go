@@ -3,7 +3,7 @@ package faillog
 // noiseRules come first: lines that hold alarming words and mean nothing by them.
 var noiseRules = []rule{
 	{weight: noise, start: `^(?:=== (?:RUN|PAUSE|CONT|NAME) |--- (?:PASS|SKIP): |ok \d+ |PASS(?:ED)?:? |✓ |✔ |√ |\[ +(?:RUN|OK) +\] )|(?:\.\.\. ?ok| PASSED(?: +\[ *\d+%\])?)$`},
-	{weight: noise, start: `^(?:travis_(?:time|fold):|Check the details on how to adjust your build|The command ".*" failed\. Retrying)`},
+	{weight: noise, start: `^(?:travis_(?:time|fold):|Check the details on how to adjust your build|The command ".*" failed(?:\. Retrying| \d times))`},
 }
 
 // generalRules come last: the shapes that failures have in any tool.
@@ -20,6 +20,7 @@ var generalRules = []rule{
 	{weight: hint, list: true, start: `^\S+\.\w+(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\)):? *(?i:(?:fatal |syntax |parse )?error)\b`, category: Compilation},
 	{weight: hint, start: `^(?:[\w./-]+: |[^\w\s]{1,3} )?(?:\[ ?)?(?i:error|fatal(?: error)?|panic|abort(?:ed|ing)?)(?:\[\w+\])?(?::|!| ?\])|^(?:ERROR|FATAL|Error|Fatal|error) `},
 	{weight: hint, start: `^(?:\[ ?)?(?:FAIL|FAILED|FAILURE)\b|^(?:✗|✖|✘|×|❌|⨯) |^(?:\w+(?:\.|::))*[A-Z]\w*(?:Error|Exception): |^curl: \(\d+\) |^E: `},
+	{weight: hint, start: `^[\[\d][\d :.,/TZ\]-]{7,}(?:\[[^\]]*\] )?\[?(?:ERROR|FATAL|SEVERE)\b|^Warning: .* Use --force to continue|' errored after `},
 	{weight: hint, start: `: (?:No such file or directory|Permission denied|Connection refused|unbound variable)|(?i:\bassertion failed)|: syntax error`},
 	{weight: noise, start: `(?i)^\W*(?:warn|warning|deprecat\w+|note|debug)\b|: warning\b|\b(?:0|no) (?:errors?|failures?|failed)\b`},
 	{weight: mention, list: true, start: `^[\w./\\-]+\.[A-Za-z]\w*:\d+:(?:\d+:)? ?[^\si]`},

@@ -9,7 +9,7 @@ var phpRules = []rule{
 	{weight: report, category: Compilation, list: true, start: `^(?:PHP )?Parse error: `},
 	{weight: report, category: Runtime, start: `^(?:PHP )?Fatal error: .* in \S+\.php`, extent: paragraph},
 	{weight: report, category: Lint, list: true, start: `^\d+ \| ERROR +\| `, heading: `^FILE: `},                                 // PHP_CodeSniffer
-	{weight: report, category: Lint, list: true, start: `^Line {2,}\S+\.php`, extent: paragraph, title: true},                     // PHPStan
+	{weight: report, category: Lint, list: true, start: `^Line {2,}\S+\.php`, until: `^$`, title: true},                           // PHPStan
 	{weight: report, category: Lint, list: true, start: `^ERROR: \w+ - \S+\.php:\d+|^\d+\) \S+\.php(?: \(|$)`, extent: paragraph}, // Psalm, PHP CS Fixer
 	{weight: report, category: Dependency, start: `^Your (?:requirements could not be resolved|lock file does not contain a compatible)`, extent: indented, title: true},
 	{weight: trace, category: Runtime, start: `^\[[\w\\]*Exception\]$|^In \w+\.php line \d+:$`, title: true, until: `^$`},

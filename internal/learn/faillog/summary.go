@@ -7,7 +7,7 @@ import (
 
 var (
 	// statement is a line that says what went wrong, as opposed to where.
-	statement = newPattern(`^(?:E {2,}\S|error: [^|>]|panic: |(?:[\w.$]+(?:\.|::))?\w*(?:Error|Exception|Failure|Exit|Interrupt)(?: \[\w+\])?(?::|$)|\S+_test\.go:\d+: +\S|Error: +\S|Reason: |Failed asserting|assertion |Assertion |SUMMARY: |> \S)|\bSC\d{4}\b|undefined reference to|: cannot find -l`)
+	statement = newPattern(`^(?:E {2,}\S|error: [^|>]|panic: |\*\* \(|(?:[\w.$]+(?:\.|::))?\w*(?:Error|Exception|Failure|Exit|Interrupt)(?: \[\w+\])?(?::|$)|\S+_test\.go:\d+: +\S|Error: +\S|Reason: |Failed asserting|assertion |Assertion |SUMMARY: |> \S)|\bSC\d{4}\b|undefined reference to|: cannot find -l`)
 	// bookkeeping is the head of a traceback, or a field in the details of a TAP test.
 	bookkeeping = newPattern(`^Traceback \(|^(?:duration_ms|type|location|failureType|code|name|operator): |: [|>]-?$`)
 	// comparison is one side of a failed assertion.
