@@ -38,7 +38,7 @@ func expect(t *testing.T, got []string, want ...string) {
 	}
 }
 
-func finishedRun(t *testing.T, w *World, task string, status afterword.RunStatus, files []string, used ...string) string {
+func finishedRun(t testing.TB, w *World, task string, status afterword.RunStatus, files []string, used ...string) string {
 	t.Helper()
 	id := Must(w.StartRun(t.Context(), afterword.StartRunRequest{Task: task, TaskType: "bugfix"}))(t).Run.ID
 	report := afterword.RunReport{Used: used, Changes: &afterword.Changes{Files: files, FilesChanged: int64(len(files))}}
