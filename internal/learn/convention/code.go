@@ -1,6 +1,7 @@
 package convention
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/textfile"
 )
 
@@ -84,7 +86,21 @@ func (h habit) ask(language string, sources []string, s sample) []convention {
 	if !ok {
 		return nil
 	}
-	return []convention{{key: h.key + ":" + language, kind: h.kind, rule: strings.Replace(rule, "%s", language, 1), support: rules.support(rule, s.read())}}
+	return []convention{{key: h.key + ":" + language, kind: h.kind, rule: strings.Replace(rule, "%s", language, 1), support: rules.support(rule, s.read()),
+		trigger: s.beforeEdit()}}
+}
+
+// beforeEdit brings a habit up when a file like the sample's is edited, since few tasks mention it.
+func (s sample) beforeEdit() afterword.Trigger {
+	var names []string
+	for _, f := range s.files {
+		names = append(names, cmp.Or(f.testName, "*")+f.ext)
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	if len(names) == 1 {
+		return afterword.Trigger{WhenFile: "**/" + names[0]}
+	}
+	return afterword.Trigger{WhenFile: "**/{" + strings.Join(names, ",") + "}"}
 }
 
 // read names the files whose contents were read, which are not all that there are.
@@ -101,6 +117,6 @@ func licenceHeader(language string, sources []string, s sample) []convention {
 	if !ok {
 		return nil
 	}
-	return []convention{{key: "licence-header:" + language, kind: typeCode, support: headers.support(yes, s.read()),
+	return []convention{{key: "licence-header:" + language, kind: typeCode, support: headers.support(yes, s.read()), trigger: s.beforeEdit(),
 		rule: fmt.Sprintf("Start a new %s file or module with the copyright and license header of its neighbours", language)}}
 }

@@ -157,6 +157,15 @@ func TestCodeHabitsLeaveOutVendoredAndGeneratedCode(t *testing.T) {
 	c.expect(map[string]string{"error-wrapping:Go": "error: When Go code returns an error, wrap it with context: `fmt.Errorf(\"…: %w\", err)` (5 of 5 new files)."})
 }
 
+func TestAHabitComesUpBeforeALikeFileIsEdited(t *testing.T) {
+	c := newCheckout(t)
+	c.commits(3, "add", "#.test.ts=import 'vitest'", "#.spec.tsx=import 'vitest'")
+	findings, err := Mine(t.Context(), Options{Root: c.root})
+	if err != nil || len(findings) == 0 || findings[len(findings)-1].WhenFile != "**/{*.spec.tsx,*.test.ts}" {
+		t.Errorf("got %+v, %v", findings, err)
+	}
+}
+
 func TestUncommittedFilesCountOnlyWhenAsked(t *testing.T) {
 	c := newCheckout(t)
 	c.write("tests/test_a.py", "tests/test_b.py", "tests/test_c.py", "tests/test_d.py", "tests/test_e.py")

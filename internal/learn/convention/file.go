@@ -90,7 +90,8 @@ func isOurs(name string) bool {
 			return false
 		}
 	}
-	return !strings.ContainsFunc(name, func(r rune) bool { return r == '`' || r == '#' || r == unicode.ReplacementChar || unicode.IsControl(r) })
+	const maxPath = 300
+	return len(name) <= maxPath && !strings.ContainsFunc(name, func(r rune) bool { return r == '`' || r == '#' || r == unicode.ReplacementChar || unicode.IsControl(r) })
 }
 
 // isLock reports whether a package manager keeps the file in step by itself.

@@ -54,6 +54,9 @@ func companion(with polls, name string, partners []string) convention {
 	if len(group) == 1 || !slices.ContainsFunc(partners, func(other string) bool { return !holds(with[other].votes[name], with[other].cases) }) {
 		c.key, c.rule = "together:"+group[0], "Keep "+answerIf(len(group) == 1, "all of ")+list(group)+" in step"
 	}
+	if len(group) == 1 && !strings.ContainsAny(path.Dir(name)+path.Ext(name), `[]{}?*\`) {
+		c.trigger.WhenFile = group[0]
+	}
 	return c
 }
 
