@@ -90,6 +90,7 @@ func (l *Learner) SelfReview(ctx context.Context, name, text string) error {
 	if err != nil {
 		return afterword.Errorf(afterword.Invalid, "%s: %v", name, err)
 	}
+	l.Report.Masked += report.Masked
 	if report.Omitted > 0 {
 		l.warn("%s: only the first %d findings are learned; %d more were left out", name, selfreview.MaxFindings, report.Omitted)
 	}

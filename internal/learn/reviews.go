@@ -35,6 +35,7 @@ func (l *Learner) digest(ctx context.Context, remarks []review.Remark, canWrite 
 	if err != nil {
 		return nil, err
 	}
+	l.Report.Masked += result.Masked
 	if l.Report.SkippedBecause == nil {
 		l.Report.SkippedBecause = map[string]int{}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/secret"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -21,7 +22,7 @@ const (
 )
 
 const (
-	maxQuote = 2000 // bytes; masking a secret can make a quote longer, and the store takes 4 KiB
+	maxQuote = 2000 // bytes
 	minLine  = 12   // bytes; a shorter line of code says nothing
 )
 
@@ -60,6 +61,7 @@ type Result struct {
 	Approvals []Remark
 	// Skipped counts the remarks that yield no finding, by reason.
 	Skipped map[string]int
+	Masked  int // secrets, in the remarks that were kept
 }
 
 // Digest turns remarks into pitfalls. Give it a pull request's reviews and comments together:
@@ -68,10 +70,14 @@ func Digest(remarks []Remark, trust Trust) (Result, error) {
 	result := Result{Skipped: map[string]int{}}
 	threads := threadsOf(remarks)
 	for i := range remarks {
-		r := &remarks[i]
+		// Masking comes first, because half a secret no longer looks like one.
+		r, masked := new(remarks[i]), 0
+		r.Body, masked = secret.Mask(r.Body)
 		verdicts, why := threads.read(r)
 		if len(verdicts) == 0 {
 			result.Skipped[why]++
+		} else {
+			result.Masked += masked
 		}
 		approves := r.State == approved && strings.TrimSpace(r.Body) != ""
 		if len(verdicts) == 0 && !approves {

@@ -88,6 +88,15 @@ func TestAFindingPointsAtItsCode(t *testing.T) {
 	}
 }
 
+func TestASecretIsMaskedBeforeTheQuoteIsCut(t *testing.T) {
+	t.Parallel()
+	const token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
+	result, _ := Digest([]Remark{inline(rule + strings.Repeat(" ", maxQuote-len(rule)-20) + token)}, Trust{})
+	if result.Masked != 1 || strings.Contains(result.Findings[0].Quote, token[:10]) {
+		t.Errorf("got %+v", result)
+	}
+}
+
 const (
 	restReview  = `{"id":9007199254740993,"user":null,"state":"CHANGES_REQUESTED","body":"x","commit_id":null,"pull_request_url":"https://example.com/api/v3/repos/acme/shop/pulls/7"}`
 	restComment = `{"id":2,"user":{"login":"Copilot","type":"Bot"},"body":"x","path":"a.go","line":null,"in_reply_to_id":null,"html_url":"https://example.com/acme/shop/pull/7#discussion_r2"}`

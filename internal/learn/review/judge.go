@@ -57,7 +57,7 @@ func weigh(text string) sentence {
 	request, hazard := requestStrength(t), points(t, c.hazard, 3)
 	polite := c.chatter.MatchString(t) || c.praise.MatchString(t)
 	asks := s.rule || request > 0 || hazard > 0
-	if s.chatter = polite && !(asks && c.earnest.MatchString(t)); s.chatter {
+	if s.chatter = polite && (!asks || !c.earnest.MatchString(t)); s.chatter {
 		return s
 	}
 	s.asks = asks

@@ -64,7 +64,7 @@ func TestLastingCommentsAreKeptWordForWord(t *testing.T) {
 func TestChatterAndOneOffsYieldNothing(t *testing.T) {
 	t.Parallel()
 	for _, body := range []string{
-		"Done", "LGTM", "Nice!", "👍", "ditto", "Same here.", "nit: typo", "s/recieve/receive/",
+		"Done", "LGTM", "Nice!", "👍", "ditto", "Same here.", "nit: typo", "s/totl/total/",
 		"Great naming and error handling, thanks",
 		"Nice, this avoids the race we had before.",
 		"Good catch, I never noticed that.",

@@ -9,9 +9,9 @@ import (
 )
 
 type patterns struct {
-	heading, item, field, location, file, lineNumber, severity *regexp.Regexp
-	findingsHeading, asideHeading                              *regexp.Regexp
-	clause, clean, lacking, narration, trouble                 *regexp.Regexp
+	heading, item, field, location, file, lineNumber, severity, colour *regexp.Regexp
+	findingsHeading, asideHeading                                      *regexp.Regexp
+	clause, clean, lacking, narration, trouble                         *regexp.Regexp
 }
 
 var prosePatterns = sync.OnceValue(func() *patterns {
@@ -22,6 +22,7 @@ var prosePatterns = sync.OnceValue(func() *patterns {
 		severity = `(?:critical|blocker|high|major|medium|moderate|low|minor|nit|p[0-3])`
 	)
 	return &patterns{
+		colour:     re(`\x1b\[[\d;]*[mK]`),
 		heading:    re(`^#{1,6}\s+(.*?)[\s#]*$|^\*\*([^*]+)\*\*:?$|^([A-Z][\w ]{2,30}):$`),
 		item:       re(`^(?:[-*+•]|\d{1,3}[.)])\s+(?:\[ \]\s+)?`),
 		field:      re(`(?i)^(?:(severity|priority|confidence|category|lines?|status)|file|location|where|issue|problem|description|details?|impact|why|fix|suggestion|suggested fix|recommendation):`),
@@ -56,6 +57,7 @@ type entry struct {
 
 func readProse(text, root string) []problem {
 	var problems []problem
+	text = strings.ReplaceAll(prosePatterns().colour.ReplaceAllString(text, ""), "\u00a0", " ")
 	for _, e := range entries(text) {
 		if p, ok := e.problem(root); ok {
 			problems = append(problems, p)
@@ -99,17 +101,19 @@ func isRule(line string) bool { return strings.Trim(line, "-=*_|: \t") == "" }
 func (s *splitter) take(line string, indented bool) {
 	p := prosePatterns()
 	bare := strings.ReplaceAll(p.item.ReplaceAllString(line, ""), "**", "")
-	isField, isItem := p.field.MatchString(bare), p.item.MatchString(line)
-	starts := isItem || p.location.MatchString(bare) || strings.HasPrefix(line, "|")
+	isItem := p.item.MatchString(line)
+	marked := isItem || p.location.MatchString(bare) || strings.HasPrefix(line, "|")
 	heading := p.heading.FindStringSubmatch(line)
 	var last *entry
 	if s.open {
 		last = &s.entries[len(s.entries)-1]
 	}
 	switch {
-	case heading != nil && !(isField && last != nil && line[0] != '#'):
+	case last != nil && p.field.MatchString(bare):
+		last.lines = append(last.lines, bare)
+	case heading != nil:
 		s.startSection(strings.Join(heading[1:], ""))
-	case last != nil && (isField || indented && !(starts && len(last.lines) == 1 && strings.HasSuffix(last.lines[0], ":")) || !starts && (last.titled || !s.blank && !p.location.MatchString(last.lines[0]))):
+	case last != nil && last.continuesWith(marked, indented, s.blank):
 		last.lines = append(last.lines, bare)
 	default:
 		if last != nil && last.titled && len(last.lines) == 1 {
@@ -119,6 +123,16 @@ func (s *splitter) take(line string, indented bool) {
 		e.lines, e.listed = []string{bare}, e.listed || isItem
 		s.entries, s.open = append(s.entries, e), true
 	}
+}
+
+// continuesWith reports whether the next line belongs to the entry. A marked line looks like the start of a finding.
+func (e entry) continuesWith(marked, indented, afterBlank bool) bool {
+	if marked {
+		introduces := len(e.lines) == 1 && strings.HasSuffix(e.lines[0], ":")
+		return indented && !introduces
+	}
+	// A tool prints each finding on one line.
+	return indented || e.titled || !afterBlank && !prosePatterns().location.MatchString(e.lines[0])
 }
 
 func (s *splitter) startSection(title string) {
@@ -145,7 +159,7 @@ func (e entry) problem(root string) (problem, bool) {
 	quote := strings.Join(e.lines, "\n")
 	text := e.text()
 	troubled, said := false, 0
-	for _, clause := range p.clause.Split(text, -1) {
+	for _, clause := range p.clause.Split(strings.ReplaceAll(text, "’", "'"), -1) {
 		if p.clean.MatchString(clause) && !p.lacking.MatchString(clause) || p.narration.MatchString(clause) {
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/secret"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -34,6 +35,7 @@ const (
 type Report struct {
 	Findings []wire.Finding
 	Omitted  int // findings beyond MaxFindings
+	Masked   int // secrets
 }
 
 // problem is one finding as its reader sees it.
@@ -46,6 +48,7 @@ type problem struct {
 // Read returns the problems that a review reports, as pitfalls. Paths inside root are made relative to it.
 // Only JSON can be an error: any prose is a review, if one that found nothing.
 func Read(text, root string) (Report, error) {
+	var report Report
 	var problems []problem
 	if trimmed := strings.TrimSpace(text); isJSON(trimmed) {
 		var err error
@@ -53,10 +56,11 @@ func Read(text, root string) (Report, error) {
 			return Report{}, err
 		}
 	} else {
+		// Masking comes first, because a secret cut into lines no longer looks like one.
+		text, report.Masked = secret.Mask(text)
 		problems = readProse(text, root)
 	}
 
-	var report Report
 	seen := map[string]bool{}
 	for _, p := range problems {
 		switch {

@@ -27,7 +27,7 @@ func TestNothingFoundYieldsNothing(t *testing.T) {
 		"", "Nothing found.", "LGTM", "REVIEW_PASSED",
 		"No dead code found. No test failures.\n",
 		"I reviewed the diff and found no issues.",
-		"I didn't find any bugs in cart/save.go.",
+		"I didn't find any bugs in cart/save.go.", "I didn’t find any bugs.",
 		"No security vulnerabilities or race conditions were identified.",
 		"## Findings\n\nNone.\n",
 		"- Dead code: none\n- Error handling: looks good\n- ✅ No unused imports\n- All tests pass\n- Errors are handled correctly in cart/save.go:40",
@@ -58,6 +58,7 @@ func TestProse(t *testing.T) {
 		"No dead code found, but the retry loop never backs off.":          {"No dead code found, but the retry loop never backs off. []"},
 		"No error handling around the upload in ../other/x.go":             {"No error handling around the upload in ../other/x.go []"},
 		"```\n- a.go:1: the lock is taken twice\n```":                      {"a.go: the lock is taken twice [a.go]"},
+		"\x1b[31m1.\u00a0a.go:1: the lock is held\x1b[0m":                  {"a.go: the lock is held [a.go]"},
 		"[high] Errors are not handled properly by the importer":           {"Errors are not handled properly by the importer []"},
 	} {
 		if diff := cmp.Diff(want, read(t, text)); diff != "" {
