@@ -32,7 +32,7 @@ func Start(c *op.Call, request afterword.StartRunRequest) (afterword.RunResponse
 	case r == nil:
 		r = &record{projectID: c.Project.ID, resumedAt: c.Now}
 		r.Run = afterword.Run{ID: db.NewID("r"), Status: afterword.RunRunning, Actor: c.Caller.Actor, Session: request.Session, StartedAt: c.Now}
-		err = AbandonSilent(c)
+		err = abandonSilent(c)
 	case r.Status != afterword.RunRunning:
 		err = r.reopen(c, request.Baseline)
 	}
@@ -162,8 +162,8 @@ func (r *record) settle(c *op.Call, request afterword.FinishRunRequest) error {
 	return r.giveEvidence(c)
 }
 
-// AbandonSilent closes the project's runs that have shown no sign of life for a day.
-func AbandonSilent(c *op.Call) error {
+// abandonSilent closes the project's runs that have shown no sign of life for a day.
+func abandonSilent(c *op.Call) error {
 	silent, err := selectRecords(c.Tx, `status = 'running' AND project_id = $1 AND active_at < $2`, c.Project.ID, db.Time(c.Now.Add(-maxSilence)))
 	for _, r := range silent {
 		r.stop(afterword.RunAbandoned, r.activeAt)

@@ -160,7 +160,7 @@ func (c *claude) total(row, cost gjson.Result) {
 		return
 	}
 	c.totals, c.totalled = Spend{Costed: models, CostUSD: max(cost.Float(), 0)}, c.s.Ended
-	if !cost.Exists() || row.Get("hasUnknownModelCost").Bool() {
+	if cost.Type != gjson.Number || row.Get("hasUnknownModelCost").Bool() {
 		c.totals = Spend{Uncosted: models}
 	}
 	for id := range c.responses {

@@ -182,6 +182,13 @@ func TestOtherOutputIsNotRecognized(t *testing.T) {
 	}
 }
 
+func TestAMissingCostIsNotZero(t *testing.T) {
+	t.Parallel()
+	if spend := read(t, strings.Replace(claudeResult, "0.5", "null", 1)).Spend; len(spend.Costed) > 0 || spend.Tokens().Input != 300 {
+		t.Errorf("got %+v", spend)
+	}
+}
+
 func TestAnAgentsOwnErrorIsNotItsAnswer(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{
