@@ -24,6 +24,7 @@ func (a *app) learnCommands() []*cobra.Command {
 		a.learnSelfReviewCommand(),
 		a.learnGitCommand(),
 		a.learnRunCommand(),
+		a.learnTranscriptCommand(),
 	)}
 }
 

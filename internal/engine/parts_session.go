@@ -1,5 +1,8 @@
 package engine
 
-import "github.com/afterword/afterword/internal/engine/op"
+import (
+	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/session"
+)
 
-func sessionParts() []op.Part { return nil }
+func sessionParts() []op.Part { return []op.Part{session.Part()} }

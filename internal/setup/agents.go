@@ -73,10 +73,11 @@ func (s Site) folder(name, moved string) string {
 }
 
 type server struct {
-	Type    string   `json:"type,omitempty"`
-	Command string   `json:"command"`
-	Args    []string `json:"args"`
-	Trust   bool     `json:"trust,omitempty"`
+	Type    string            `json:"type,omitempty"`
+	Command string            `json:"command"`
+	Args    []string          `json:"args"`
+	Env     map[string]string `json:"env,omitempty"`
+	Trust   bool              `json:"trust,omitempty"`
 }
 
 func claude() Agent {
@@ -146,8 +147,10 @@ func gemini() Agent {
 			folder := s.folder(".gemini", filepath.Join(cmp.Or(s.Getenv("GEMINI_CLI_HOME"), s.UserHome), ".gemini"))
 			return []file{{path: filepath.Join(folder, "settings.json"), hooks: true, server: true}}
 		},
-		// Without trust, a headless Gemini does not offer the tools at all.
-		server:    func(program string) any { return server{Command: program, Args: []string{"mcp"}, Trust: true} },
+		// Gemini withholds variables named like secrets unless asked, and headless it offers no tools without trust.
+		server: func(program string) any {
+			return server{Command: program, Args: []string{"mcp"}, Env: map[string]string{"AFTERWORD_TOKEN": "$AFTERWORD_TOKEN"}, Trust: true}
+		},
 		obstacles: geminiObstacles,
 		Approval: func(bool) []string {
 			return []string{"When Gemini CLI asks, trust the folder. Headless, set GEMINI_CLI_TRUST_WORKSPACE=true: --skip-trust leaves project hooks out."}

@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/connect"
+	"github.com/afterword/afterword/internal/embed"
+	"github.com/afterword/afterword/internal/hook"
+	"github.com/afterword/afterword/internal/setup"
+	"github.com/afterword/afterword/internal/wire"
+	"github.com/afterword/afterword/internal/workspace"
+)
+
+// health is the result of a check. Only damage makes doctor exit 1.
+type health string
+
+const (
+	healthy health = "ok"
+	absent  health = "off"
+	ailing  health = "warning"
+	damaged health = "damaged"
+)
+
+// diagnosis is one line of doctor's report. Its detail ends with the fix, if one is needed.
+type diagnosis struct {
+	Name   string `json:"name"`
+	Status health `json:"status"`
+	Detail string `json:"detail"`
+}
+
+type doctorResponse struct {
+	OK     bool        `json:"ok"`
+	Checks []diagnosis `json:"checks"`
+}
+
+func anyDamage(checks []diagnosis) bool {
+	return slices.ContainsFunc(checks, func(d diagnosis) bool { return d.Status == damaged })
+}
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check the store, the model and each agent's wiring", Args: noArguments,
+		Long: `Check the configuration, the store and the embedding model, tell whether each agent is wired up,
+and show what went wrong in hooks lately. It changes nothing, and exits 1 only for damage.`,
+		RunE: func(command *cobra.Command, _ []string) error {
+			checks := append(a.diagnose(command.Context()), a.diagnoseHooks()...)
+			if err := a.print(doctorResponse{!anyDamage(checks), checks}, func(p *printer) { p.diagnoses(checks) }); err != nil {
+				return err
+			}
+			for _, check := range checks {
+				if check.Status == damaged {
+					return fmt.Errorf("%s: %s", check.Name, check.Detail)
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func (p *printer) diagnoses(checks []diagnosis) {
+	paints := map[health]func(string) string{healthy: p.green, absent: p.dim, ailing: p.yellow, damaged: p.red}
+	rows := make([][]string, len(checks))
+	for i, check := range checks {
+		rows[i] = []string{string(check.Status), check.Name, check.Detail}
+	}
+	p.table([]column{{paint: func(status string) string { return paints[health(status)](status) }}, {}, {}}, rows)
+}
+
+func (a *app) diagnose(ctx context.Context) (checks []diagnosis) {
+	var err error
+	if a.workspace, err = workspace.Open("", a.getenv); err != nil {
+		return []diagnosis{{"config", damaged, err.Error()}}
+	}
+	for _, warning := range a.workspace.Warnings {
+		checks = append(checks, diagnosis{"config", ailing, warning})
+	}
+	if !a.workspace.Config.Enabled || a.getenv("AFTERWORD_HOOKS") == "off" {
+		checks = append(checks, diagnosis{"config", ailing, "hooks read and write nothing, because of enabled = false or AFTERWORD_HOOKS=off"})
+	}
+	store := a.diagnoseStore(ctx)
+	checks = append(checks, store...)
+	var runs afterword.ListRunsResponse
+	if !anyDamage(store) {
+		checks = slices.Concat(checks, a.diagnoseNotes(ctx), []diagnosis{a.diagnoseModel(ctx)})
+		if runs, err = a.client.ListRuns(ctx, afterword.ListRunsRequest{}); err != nil {
+			checks = append(checks, diagnosis{"runs", damaged, err.Error()})
+		}
+	}
+	for _, agent := range setup.Agents() {
+		checks = append(checks, a.diagnoseAgent(agent, runs.Runs)...)
+	}
+	return checks
+}
+
+func (a *app) diagnoseNotes(ctx context.Context) (checks []diagnosis) {
+	found, err := wire.Contradictions(ctx, a.client)
+	if err != nil {
+		return []diagnosis{{"notes", damaged, err.Error()}}
+	}
+	for _, pair := range found.Pairs {
+		checks = append(checks, diagnosis{"notes", ailing, fmt.Sprintf("%s (%s) negates %s (%s), which is not briefed: `afterword retire` the wrong one",
+			pair.Newer.ID, shorten(pair.Newer.Text, 60), pair.Older.ID, shorten(pair.Older.Text, 60))})
+	}
+	return checks
+}
+
+func (a *app) diagnoseModel(ctx context.Context) diagnosis {
+	onServer := connect.IsServer(a.workspace)
+	if folder := embed.Find(a.workspace.Home, a.getenv); folder != "" && !onServer {
+		if _, err := embed.Check(folder); err != nil {
+			return diagnosis{"model", damaged, err.Error()}
+		}
+	}
+	switch vectors, err := wire.VectorStatus(ctx, a.client); {
+	case err != nil:
+		return diagnosis{"model", damaged, err.Error()}
+	case vectors.Model == "" && onServer:
+		return diagnosis{"model", absent, "the server has none, so notes are found by their words"}
+	case vectors.Model == "":
+		return diagnosis{"model", absent, modelOffer}
+	case vectors.Missing > 0:
+		return diagnosis{"model", ailing, fmt.Sprintf("%s; %s to embed: run `afterword maintain`", vectors.Model, plural(vectors.Missing, "text"))}
+	default:
+		return diagnosis{"model", healthy, vectors.Model}
+	}
+}
+
+// diagnoseAgent reads the settings at both levels. The project's recent runs are the proof that hooks really fire.
+func (a *app) diagnoseAgent(agent setup.Agent, runs []afterword.Run) (checks []diagnosis) {
+	heard := ""
+	if at := slices.IndexFunc(runs, func(run afterword.Run) bool { return run.Agent == agent.Name && run.Session != "" }); at >= 0 {
+		heard = "; its last session here began " + runs[at].StartedAt.Format("2006-01-02 15:04 UTC")
+	} else if agent.HasHooks() {
+		heard = "; no session of it has been seen here lately"
+	}
+	for _, level := range []string{"this project", "the user"} {
+		site, err := a.site(level == "the user")
+		if err != nil || site.User && site.UserHome == site.Root && len(checks) > 0 {
+			continue
+		}
+		wiring := site.Inspect(agent)
+		for _, problem := range wiring.Problems {
+			checks = append(checks, diagnosis{agent.Name, ailing, problem})
+		}
+		if wiring.Installed && len(wiring.Problems) == 0 {
+			checks = append(checks, diagnosis{agent.Name, healthy, "set up for " + level + heard})
+		}
+	}
+	if len(checks) == 0 {
+		return []diagnosis{{agent.Name, absent, "not set up: `afterword setup " + agent.Name + "`"}}
+	}
+	return checks
+}
+
+// diagnoseHooks shows the latest faults of the past week, each once. It works even when the configuration does not.
+func (a *app) diagnoseHooks() (checks []diagnosis) {
+	const week, most = 7 * 24 * time.Hour, 5
+	home, err := workspace.FindHome(a.getenv)
+	if err != nil {
+		return nil
+	}
+	faults, err := hook.Faults(home)
+	if err != nil {
+		return []diagnosis{{"hooks", ailing, err.Error()}}
+	}
+	faults = slices.DeleteFunc(faults, func(fault hook.Fault) bool { return time.Since(fault.At) > week })
+	if len(faults) == 0 {
+		return []diagnosis{{"hooks", healthy, "no errors in the past week"}}
+	}
+	checks = []diagnosis{{"hooks", ailing, fmt.Sprintf("%s in the past week, kept in %s (delete it to clear them); the latest:", plural(len(faults), "error"), hook.FaultLog(home))}}
+	listed := map[string]bool{}
+	for _, fault := range slices.Backward(faults) {
+		if !listed[fault.Message] && len(listed) < most {
+			listed[fault.Message] = true
+			checks = append(checks, diagnosis{"hooks", ailing, fault.At.Format(time.RFC3339) + " " + fault.Where + ": " + fault.Message})
+		}
+	}
+	return checks
+}

@@ -1,0 +1,145 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/connect"
+	"github.com/afterword/afterword/internal/filesync"
+	"github.com/afterword/afterword/internal/session"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+const (
+	// maxContext is under the 10,000 bytes at which Claude Code and Codex cut what a hook injects.
+	maxContext = 9_900
+	// maxPrompt is how much of a prompt is searched with, half from each end.
+	maxPrompt = 32 << 10
+)
+
+// injection is text for the model, and the notes and passages in it.
+type injection struct {
+	text  string
+	shown []wire.Shown
+}
+
+func (i injection) and(other injection) injection {
+	return injection{strings.TrimSpace(i.text + "\n\n" + other.text), append(i.shown, other.shown...)}
+}
+
+func (h *handler) window() wire.Window {
+	return wire.Window{Session: h.event.session, Subagent: h.event.subagent, Emptied: h.event.forgot}
+}
+
+func (h *handler) budget() int { return min(brief.Bytes(h.Workspace.Config.Budget), maxContext) }
+
+// loaded lists the agent's own instruction files, and what they link to.
+func (h *handler) loaded() []string {
+	files := h.dialect.loads(h.Workspace.Root)
+	absolute := make([]string, len(files))
+	for i, file := range files {
+		absolute[i] = filepath.Join(h.Workspace.Root, file)
+	}
+	return append(files, h.Paths(absolute)...)
+}
+
+// within returns a context with a part of the time that is left.
+func within(ctx context.Context, fraction time.Duration) (context.Context, context.CancelFunc) {
+	deadline, _ := ctx.Deadline()
+	return context.WithTimeout(ctx, time.Until(deadline)/fraction)
+}
+
+func (h *handler) inject(text string) {
+	if text == "" {
+		h.answer(nil)
+	} else {
+		h.answer(inject(h.event, text))
+	}
+}
+
+// deliver injects first and records after, so that a store which cannot be written still briefs.
+func (h *handler) deliver(ctx context.Context, out injection, event wire.SessionEvent) error {
+	h.inject(out.text)
+	event.Window, event.Shown, event.Bytes = h.window(), out.shown, len(out.text)
+	recorded, err := h.Record(ctx, event)
+	if err != nil {
+		return err
+	}
+	if recorded.Repeated {
+		out.text = ""
+	}
+	h.inject(out.and(injection{text: announce(recorded.Statements, maxContext-len(out.text))}).text)
+	return nil
+}
+
+// brief returns what the window lacks: for a prompt, or without one the standing notes.
+func (h *handler) brief(ctx context.Context, prompt string, maxBytes int) (injection, error) {
+	response, err := wire.SessionBrief(ctx, h.Client, wire.SessionBriefRequest{Window: h.window(), Prompt: prompt, Loaded: h.loaded(), MaxBytes: maxBytes})
+	if err != nil {
+		return injection{}, err
+	}
+	anchors, cancel := within(ctx, 2)
+	defer cancel()
+	response = connect.Relayout(anchors, h.Workspace, response, maxBytes)
+	var out injection
+	for _, note := range response.Notes {
+		out.shown = append(out.shown, wire.Shown{ID: note.ID, Why: note.Why})
+	}
+	for _, passage := range response.Passages {
+		out.shown = append(out.shown, wire.Shown{ID: wire.PassageID(passage), Why: afterword.WhyTask})
+	}
+	if len(out.shown) > 0 || prompt == "" {
+		out.text = response.Text
+	}
+	return out, nil
+}
+
+func (h *handler) start(ctx context.Context) error {
+	baseline := make(chan string, 1)
+	if h.Joined() || h.event.compacted {
+		baseline <- ""
+	} else {
+		go func() { baseline <- h.Snapshot(ctx) }()
+	}
+	syncing, cancel := within(ctx, 2)
+	defer cancel()
+	synced := filesync.Syncer{Client: h.Client, Workspace: h.Workspace, Warn: func(string) {}}.Refresh(syncing)
+	return errors.Join(h.briefStanding(ctx, func() string { return <-baseline }), synced)
+}
+
+func (h *handler) briefStanding(ctx context.Context, baseline func() string) error {
+	out, err := h.brief(ctx, "", h.budget())
+	h.inject(out.text)
+	run := afterword.StartRunRequest{Baseline: baseline()}
+	if err != nil {
+		return err
+	}
+	return h.deliver(ctx, out, wire.SessionEvent{Run: run})
+}
+
+func (h *handler) prompt(ctx context.Context) error {
+	own := session.OwnWords(h.event.prompt)
+	var event wire.SessionEvent
+	if h.event.subagent == "" { // a subagent's prompt is an agent's words
+		event.Statements = session.Statements(own)
+	}
+	if len(own) > maxPrompt {
+		own = strings.ToValidUTF8(own[:maxPrompt/2]+"\n"+own[len(own)-maxPrompt/2:], "")
+	}
+	event.Run.Task = own
+	var out injection
+	var err error
+	if own != "" {
+		room := maxContext - min(len(event.Statements)*announcementBytes, maxContext/2)
+		out, err = h.brief(ctx, own, min(h.budget(), room))
+	}
+	if err != nil && len(event.Statements) == 0 {
+		return err
+	}
+	return errors.Join(err, h.deliver(ctx, out, event))
+}

@@ -1,0 +1,184 @@
+// Package hook answers the events of Claude Code, Codex and Gemini CLI. Start with [Run].
+//
+// A hook must never hold an agent up or break it. So it has a deadline, it prints one JSON object or
+// nothing, and what goes wrong goes to a log that doctor reads.
+package hook
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"github.com/afterword/afterword/internal/connect"
+	"github.com/afterword/afterword/internal/session"
+	"github.com/afterword/afterword/internal/wire"
+	"github.com/afterword/afterword/internal/workspace"
+)
+
+// defaultTimeout leaves room to start and to exit within a second.
+const defaultTimeout = 850 * time.Millisecond
+
+// Options are a hook's process. Only Project is optional.
+type Options struct {
+	Agent   string
+	Project string
+	Stdin   io.Reader
+	Stdout  io.Writer
+	Getenv  func(string) string
+}
+
+// Run reads one event and answers it. It returns by its deadline even if the work has not ended,
+// so the process must exit soon after.
+func Run(ctx context.Context, options Options) {
+	if options.Getenv("AFTERWORD_HOOKS") == "off" {
+		return
+	}
+	h := &handler{options: options, where: "hook " + options.Agent}
+	timeout := h.timeout()
+	// The work stops first, so that it can still close the store and say what it was waiting for.
+	ctx, cancel := context.WithTimeout(ctx, timeout*3/4)
+	defer cancel()
+	done := make(chan error, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				done <- fmt.Errorf("internal error: %v", cause)
+			}
+		}()
+		done <- h.handle(ctx)
+	}()
+	var err error
+	select {
+	case err = <-done:
+	case <-time.After(timeout):
+		err = context.DeadlineExceeded
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("gave up after %v, as the store, git or the input was slow (AFTERWORD_HOOK_TIMEOUT allows more): %w", timeout, err)
+	}
+	h.fault(errors.Join(err, h.flush()))
+}
+
+// handler is one call of a hook.
+type handler struct {
+	options Options
+	dialect dialect
+	event   event
+	*session.Session
+
+	// mutex guards what Run reads while the work may still be going on.
+	mutex sync.Mutex
+	where string
+	reply any
+}
+
+func (h *handler) timeout() time.Duration {
+	given := h.options.Getenv("AFTERWORD_HOOK_TIMEOUT")
+	timeout, err := time.ParseDuration(cmp.Or(given, defaultTimeout.String()))
+	if err != nil || timeout <= 0 {
+		h.fault(fmt.Errorf("AFTERWORD_HOOK_TIMEOUT is %q, but must be a time such as 3s", given))
+		return defaultTimeout
+	}
+	return timeout
+}
+
+// answer sets the reply, which is printed whatever happens next.
+func (h *handler) answer(reply any) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.reply = reply
+}
+
+func (h *handler) flush() error {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.reply == nil {
+		return nil
+	}
+	encoder := json.NewEncoder(h.options.Stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(h.reply)
+}
+
+func (h *handler) fault(err error) {
+	if err == nil {
+		return
+	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if home, homeless := workspace.FindHome(h.options.Getenv); homeless == nil {
+		LogFault(home, h.where, err)
+	}
+}
+
+func (h *handler) warn(message string) { h.fault(errors.New(message)) }
+
+func (h *handler) handle(ctx context.Context) (err error) {
+	if h.dialect, err = dialectOf(h.options.Agent); err != nil {
+		return err
+	}
+	if h.event, err = h.dialect.decode(h.options.Agent, h.options.Stdin); err != nil || h.event.moment == ignored {
+		return err
+	}
+	h.mutex.Lock()
+	h.where += " " + h.event.name
+	h.mutex.Unlock()
+	w, err := h.openWorkspace()
+	if err != nil || !w.Config.Enabled {
+		return err
+	}
+	client, err := connect.Open(w, connect.Options{Getenv: h.options.Getenv, Channel: wire.ChannelHook, Project: h.options.Project, Warn: h.warn})
+	if err != nil {
+		return err
+	}
+	h.Session = &session.Session{Client: client, Workspace: w, Agent: h.event.agent, ID: h.event.session, Model: h.event.model, Warn: h.warn}
+	return errors.Join(h.dispatch(ctx), client.Close())
+}
+
+// openWorkspace stays with the agent's project when its shell has wandered out of any repository.
+func (h *handler) openWorkspace() (*workspace.Workspace, error) {
+	w, err := workspace.Open(h.event.dir, h.options.Getenv)
+	if project := h.options.Getenv(h.dialect.projectVariable); project != "" && (err != nil || !w.InRepository) {
+		return workspace.Open(project, h.options.Getenv)
+	}
+	return w, err
+}
+
+func (h *handler) dispatch(ctx context.Context) error {
+	switch h.event.moment {
+	case started:
+		return h.start(ctx)
+	case subagentStarted:
+		return h.briefStanding(ctx, func() string { return "" })
+	case prompted:
+		return h.prompt(ctx)
+	case beforeTool:
+		return h.beforeTool(ctx)
+	case afterTool:
+		return h.afterTool(ctx)
+	case stopped:
+		return h.Report(ctx, h.event.transcript, nil)
+	default:
+		return h.Report(ctx, h.event.transcript, h.startMaintain)
+	}
+}
+
+func (h *handler) startMaintain() error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	command := exec.Command(program, "maintain", "--detached", "--project="+h.options.Project)
+	command.Dir, command.SysProcAttr = h.Workspace.Root, detached()
+	if err := command.Start(); err != nil {
+		return fmt.Errorf("cannot start maintain: %w", err)
+	}
+	return command.Process.Release()
+}
