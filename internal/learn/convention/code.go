@@ -33,6 +33,9 @@ func (r *repository) codeHabits(ctx context.Context) ([]convention, error) {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
+			if !tests && r.isMarginal(language) {
+				continue
+			}
 			s := samples[language]
 			sources := readSources(root, s.files)
 			for _, h := range all {
@@ -46,6 +49,18 @@ func (r *repository) codeHabits(ctx context.Context) ([]convention, error) {
 		}
 	}
 	return found, nil
+}
+
+// isMarginal reports whether a language is only that of a few scripts, whose habits are not the project's.
+func (r *repository) isMarginal(language string) bool {
+	counts, most := map[string]int{}, 0
+	for _, f := range r.files {
+		if f.language != "" {
+			counts[f.language]++
+			most = max(most, counts[f.language])
+		}
+	}
+	return language != "shell" && counts[language]*10 < most
 }
 
 // readSources skips what cannot be read, and what nobody wrote by hand.

@@ -88,7 +88,7 @@ func isNews(with polls, name, other string) bool {
 	if name == other || a.testName != "" || b.testName != "" {
 		return false
 	}
-	together, alike := with[other].votes[name], a.ext == b.ext
+	together, alike := with[other].votes[name], a.ext == b.ext || a.language != "" && a.language == b.language
 	if holds(together, with[other].cases) {
 		return !alike || together >= minCases
 	}

@@ -71,8 +71,9 @@ func Digest(remarks []Remark, trust Trust) (Result, error) {
 	threads := threadsOf(remarks)
 	for i := range remarks {
 		// Masking comes first, because half a secret no longer looks like one.
-		r, masked := new(remarks[i]), 0
-		r.Body, masked = secret.Mask(r.Body)
+		body, masked := secret.Mask(remarks[i].Body)
+		r := new(remarks[i])
+		r.Body = body
 		verdicts, why := threads.read(r)
 		if len(verdicts) == 0 {
 			result.Skipped[why]++

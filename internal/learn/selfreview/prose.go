@@ -38,8 +38,8 @@ var prosePatterns = sync.OnceValue(func() *patterns {
 		clean: re(`(?i)\b(?:no|zero|0|not? any|without(?: any)?|free of) (?:[\w-]+,? ){0,3}` + bad + `\b(?:$|[^ ]| (?:[^hcm]|here))|\bno (?:[\w-]+,? ){1,5}(?:found|detected|identified|noted|observed|needed|required|necessary)\b|` +
 			`\bnothing (?:was |else )?(?:found|to \w+|wrong|stands out|of (?:note|concern))|(?:found|see|saw) (?:nothing|none)|(?:did not|didn't|could not|couldn't|don't) (?:find|see|spot)|` +
 			`(?:^|: )\W*(?:none|n/a|nothing|ok|pass(?:ed)?|clean|good|yes)(?: found)?\W*$|\blgtm\b|\breview_passed\b|\blooks? (?:\w+ )?(?:good|fine|correct|clean|solid|right)|\ball (?:good|clear)|` +
-			`\b(?:tests?|checks?|build|lint\w*) (?:\w+ )?(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|green)\W*$|(?:^|[^t] )(?:correctly|properly|well)[ -]\w+ed\b|\b(?:is|are) (?:\w+ed )?(?:correct(?:ly)?|properly|fine|clean|sound|adequate)\b|ready to (?:merge|ship)|^\W*(?:✅|✓|✔|\[x\])`),
-		lacking:   re(`(?i)\bno (?:\w+ )?(?:tests?|validation|handling|checks?|timeouts?|limits?) (?:\w+ )?(?:found|cover|for|on|of|in|exists?)|\b(?:not|n't|never) (?:\w+ )?(?:correctly|properly)`),
+			`\b(?:tests?|checks?|build|lint\w*) (?:\w+ )?(?:pass(?:es|ed|ing)?|succeed(?:s|ed)?|green)\W*$|(?:^|[^t] )(?:correctly|properly|well)[ -]\w+ed\b|\b(?:is|are) (?:\w+ed )?(?:correct(?:ly)?|properly|fine|clean|sound|adequate|clear|good|thorough|readable|solid)\b|[^s] (?:well|nicely|cleanly)\W*$|ready to (?:merge|ship)|^\W*(?:✅|✓|✔|\[x\])`),
+		lacking:   re(`(?i)\bno (?:\w+ )?(?:tests?|validation|handling|checks?|timeouts?|limits?) (?:\w+ )?(?:found|cover|for|on|of|in|exists?)|\b(?:not|n't|never) (?:\w+ ){0,4}(?:correctly|properly|well|cleanly)`),
 		narration: re(`(?i)^\W*(?:i(?:'ve| have|'ll| will)? (?:\w+ )?(?:review|check|look|read|ran|run|went|examin|verif)|let me|here(?:'s| is| are)|reviewed|checked|verified|ran |added|updated|implemented|overall)|\b(?:found|are|has) (?:\d+|one|two|three|a few|some|several|the following) (?:\w+ )?` + bad + `\W*$`),
 		trouble: re(`(?i)\b(?:not|never|no|cannot|without|missing|lacks?|ignor\w+|unused|unhandled|unchecked|untested|unreachable|unbounded|dead code|leak\w*|race|deadlock|overflow\w*|panic\w*|crash\w*|` +
 			`fails?|breaks?|broken|bug|wrong\w*|incorrect\w*|inconsistent|mismatch\w*|duplicat\w+|swallow\w*|los[et]s?|should|must|needs?|forg[eo]t\w*|hard-?coded|injection|unsafe|off[- ]by[- ]one|instead of|twice|stale)\b|n't\b|_(?:gap|fixed)\b|^(?:incomplete|suspicious)\w*:`),
@@ -168,7 +168,11 @@ func (e entry) problem(root string) (problem, bool) {
 	}
 	located := p.lineNumber.MatchString(quote)
 	praised := p.clean.MatchString(text) && !troubled
-	if said < 2 || praised || e.aside && !(located && troubled) || !troubled && !located && !(e.listed && said >= 4) {
+	faults := troubled || located || e.listed && said >= 4
+	if e.aside {
+		faults = troubled && located
+	}
+	if said < 2 || praised || !faults {
 		return problem{}, false
 	}
 	files := filesIn(quote, root)

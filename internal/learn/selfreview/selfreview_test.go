@@ -32,6 +32,7 @@ func TestNothingFoundYieldsNothing(t *testing.T) {
 		"## Findings\n\nNone.\n",
 		"- Dead code: none\n- Error handling: looks good\n- ✅ No unused imports\n- All tests pass\n- Errors are handled correctly in cart/save.go:40",
 		"# Code review\n## Summary\nThe change does not touch billing.\n## Strengths\n- Errors are never ignored\n## Issues\nNo issues found.\n",
+		"- The new test covers the happy path well.\n- The names in the parser are clear.",
 		"The change is small and does what the goal asks.",
 		`{"version":"2.1.0","runs":[{"results":[]}]}`,
 	} {
