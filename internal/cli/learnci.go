@@ -136,8 +136,8 @@ func (p *printer) failures(failures []learnedFailure, dryRun bool) {
 		if failure.Note != nil {
 			fix = failure.Note.Fix
 		}
-		p.fields("  step", failure.Command, "  files", strings.Join(failure.Files, ", "), "  tests", strings.Join(failure.Tests, ", "),
-			"  note", failure.fate(), "  fix", fix)
+		p.fields("step", failure.Command, "files", strings.Join(failure.Files, ", "), "tests", strings.Join(failure.Tests, ", "),
+			"note", failure.fate(), "fix", fix)
 	}
 	if dryRun {
 		p.linef("\nDry run: nothing was stored.")

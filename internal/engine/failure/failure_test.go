@@ -155,6 +155,22 @@ func TestWorkersShareFailuresAndProjectsDoNot(t *testing.T) {
 	}
 }
 
+func TestMetricsCountRecurrences(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	meet(t, newRun(t, w), "error: once only", pitfall.Sighting{})
+	meet(t, newRun(t, w), buildError, pitfall.Sighting{})
+	second := newRun(t, w)
+	pass(t, second, meet(t, second, buildError, pitfall.Sighting{}).Note.ID, []string{"cart/total.go"})
+	w.Advance(10 * 24 * time.Hour)
+	meet(t, newRun(t, w), buildError, pitfall.Sighting{})
+	for days, want := range map[int]afterword.FailureCounts{0: {New: 2, Recurred: 2, RecurredAfterFix: 1}, 5: {Recurred: 1, RecurredAfterFix: 1}} {
+		if got := Must(w.Metrics(t.Context(), afterword.MetricsRequest{Days: days}))(t).Failures; *got != want {
+			t.Errorf("over %d days: got %+v, want %+v", days, *got, want)
+		}
+	}
+}
+
 func TestADryRunStoresNothing(t *testing.T) {
 	t.Parallel()
 	w := Open(t)

@@ -38,12 +38,11 @@ func expect(t *testing.T, got []string, want ...string) {
 	}
 }
 
-func finishedRun(t testing.TB, w *World, task string, status afterword.RunStatus, files []string, used ...string) string {
+func finishedRun(t testing.TB, w *World, task string, status afterword.RunStatus, files []string, used ...string) {
 	t.Helper()
 	id := Must(w.StartRun(t.Context(), afterword.StartRunRequest{Task: task, TaskType: "bugfix"}))(t).Run.ID
 	report := afterword.RunReport{Used: used, Changes: &afterword.Changes{Files: files, FilesChanged: int64(len(files))}}
 	Must(w.FinishRun(t.Context(), afterword.FinishRunRequest{ID: id, Status: status, RunReport: report}))(t)
-	return id
 }
 
 func TestEdgesFollowFromNotesAndRuns(t *testing.T) {

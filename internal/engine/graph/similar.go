@@ -64,7 +64,9 @@ func runsOn(c *op.Call, paths []string) ([]candidate, error) {
 	recent, err := db.All(c.Tx, scan, selection+`id IN (SELECT id FROM runs WHERE project_id = $1 ORDER BY started_at DESC LIMIT $3)`+leftNotes,
 		c.Project.ID, c.Caller.Run, recentRuns)
 	for _, r := range recent {
-		names := func(name string) bool { return strings.Contains(r.task, name) && slices.Contains(pathsIn(r.task), name) }
+		names := func(name string) bool {
+			return strings.Contains(r.task, name) && slices.Contains(pathsIn(r.task), name)
+		}
 		if len(runs) < 2*mostWeighed && slices.ContainsFunc(paths, names) && !slices.Contains(runs, r) {
 			runs = append(runs, r)
 		}

@@ -9,13 +9,14 @@ import (
 
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // These bound the work, which is done on every prompt.
 const (
-	taskBytes   = 8 << 10 // of the task are searched for paths
-	mostPaths   = 24
-	mostTied    = 20
+	taskBytes = 8 << 10 // of the task are searched for paths
+	mostPaths = 24
+	mostTied  = 20
 )
 
 // A Tie is a note that the graph connects to a task.
@@ -147,7 +148,14 @@ func (t *ties) addFromRuns(task string, paths []string) error {
 		if err != nil {
 			return err
 		}
+		records = slices.DeleteFunc(records, func(n *note.Record) bool { return isIncidental(n, r.id) })
 		t.add(records, func(*note.Record) string { return "from run " + r.id + ", a similar task on the same file" })
 	}
 	return nil
+}
+
+// isIncidental says that a note has no bearing on a run's task: it applies everywhere, or was only copied in during the run.
+func isIncidental(r *note.Record, runID string) bool {
+	copied := []string{wire.ChannelHistory, wire.ChannelFile, wire.ChannelImport}
+	return r.Standing() || r.Source.Run == runID && slices.Contains(copied, r.Source.Channel)
 }

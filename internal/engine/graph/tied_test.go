@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterword/afterword"
 	. "github.com/afterword/afterword/internal/engine/enginetest"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 func briefed(t *testing.T, w *World, task string) (texts []string) {
@@ -34,6 +35,17 @@ func TestATaskThatNamesAFileGetsWhatIsTiedToIt(t *testing.T) {
 		expect(t, briefed(t, w, task), "Anchored", "Helped", "Linked")
 	}
 	expect(t, briefed(t, w, "stack discounts"))
+}
+
+func TestWhatARunLearnedComesBackButNotWhatItMined(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	id := Must(w.StartRun(t.Context(), afterword.StartRunRequest{Task: "round the discount in cart/total.go"}))(t).Run.ID
+	Must(wire.Learn(t.Context(), w.With(func(c *afterword.Caller) { c.Run = id }), wire.LearnRequest{Findings: []wire.Finding{
+		{Draft: afterword.Draft{Text: "Learned"}},
+		{Draft: afterword.Draft{Text: "Mined"}, Channel: wire.ChannelHistory},
+	}}))(t)
+	expect(t, briefed(t, w, "speed up cart/total.go"), "Learned")
 }
 
 func TestABriefBringsLinkedNotesTogether(t *testing.T) {

@@ -38,8 +38,8 @@ func describe(lines []line, b block, command, root string) Failure {
 		summary = f.Files[0] + ": " + summary
 	}
 	f.Summary = clip(strings.Join(strings.Fields(summary+comparedValues(lines, b, message)), " "), maxSummary)
-	if b.weight <= mention {
-		summary += "\n" + command // such words alone are too common to tell failures apart
+	if b.weight < mention || b.weight == mention && strings.Count(summary, " ") < 4 {
+		summary += "\n" + command // a last line, or a bare "build failed", cannot tell failures apart
 	}
 	f.Fingerprint = fingerprint(summary)
 	return f
