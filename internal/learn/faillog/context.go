@@ -78,7 +78,9 @@ func (a *account) tailAlone() []block {
 	if len(rows) == 0 {
 		return nil
 	}
-	b := block{rule: &compiledRule{}, category: Other, anchor: rows[0], rows: rows[:1], context: rows}
+	// The last line may be only an item, such as a file's name, under the sentence that explains it.
+	sentence := max(0, slices.IndexFunc(rows[:min(len(rows), clusterGap)], func(row int) bool { return isSentence(a.lines[row].body) }))
+	b := block{rule: &compiledRule{}, category: Other, anchor: rows[sentence], rows: slices.Sorted(slices.Values(rows[:sentence+1])), context: rows}
 	if a.lastEcho >= 0 {
 		b.category = cmp.Or(a.lines[a.lastEcho].match.rule.category, Other)
 	}

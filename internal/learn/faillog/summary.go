@@ -55,6 +55,12 @@ func maySpeak(lines []line, b block, row int) bool {
 // messageText is the message, with the lines that complete it.
 func messageText(lines []line, b block, message int) string {
 	text := strings.TrimPrefix(lines[message].body, "E   ")
+	if rest := b.rows[slices.Index(b.rows, message)+1:]; len(rest) > 0 && (b.weight == plain || isBarePath(text)) {
+		for _, row := range rest[:min(len(rest), 2)] {
+			text += " " + lines[row].body
+		}
+		return text
+	}
 	for next := message + 1; next <= message+2 && strings.HasSuffix(text, ":") && slices.Contains(b.rows, next); next++ {
 		if body := lines[next].body; hasWords(body) && !strings.HasPrefix(body, "---") && !frame.matches(body) {
 			text += " " + body
@@ -96,3 +102,7 @@ func comparedValues(lines []line, b block, message int) (text string) {
 	}
 	return text
 }
+
+func isSentence(text string) bool { return strings.Count(text, " ") >= 2 }
+
+func isBarePath(text string) bool { return !isSentence(text) && strings.Contains(text, "/") }

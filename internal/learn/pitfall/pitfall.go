@@ -51,7 +51,7 @@ func Learn(ctx context.Context, client *afterword.Client, sighting Sighting) (wi
 func text(failure faillog.Failure) string {
 	command := strings.Join(strings.Fields(failure.Command), " ")
 	placed := len(failure.Tests) > 0 || failure.Category == faillog.Compilation || failure.Category == faillog.Lint && len(failure.Files) > 0
-	if placed || command == "" || len(command) > maxCommand || strings.Contains(failure.Summary, command) {
+	if placed && strings.Count(failure.Summary, " ") > 1 || command == "" || len(command) > maxCommand || strings.Contains(failure.Summary, command) {
 		return failure.Summary
 	}
 	return "`" + command + "` failed: " + failure.Summary
