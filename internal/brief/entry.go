@@ -96,6 +96,8 @@ func Attribution(note afterword.Note) string {
 		from = "said by " + source.Actor
 	case wire.ChannelCampaign:
 		from = "from a campaign's measurements"
+	case wire.ChannelMCP, wire.ChannelLoop:
+		from = "by an agent of " + source.Actor
 	case wire.ChannelImport:
 		from = "imported by " + source.Actor
 	default:

@@ -43,7 +43,7 @@ func (a *app) remember(ctx context.Context, text string, draft afterword.Draft) 
 	if draft.Text, err = a.text(text); err != nil {
 		return err
 	}
-	if draft.Files, err = a.anchors(draft.Files); err != nil {
+	if draft.Files, err = a.workspace.Anchors(draft.Files); err != nil {
 		return err
 	}
 	response, err := a.client.Remember(ctx, draft)

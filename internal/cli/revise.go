@@ -52,7 +52,7 @@ func (a *app) supersedeCommand() *cobra.Command {
 			if request.Text, err = a.text(args[1]); err != nil {
 				return err
 			}
-			if request.Files, err = a.anchors(request.Files); err != nil {
+			if request.Files, err = a.workspace.Anchors(request.Files); err != nil {
 				return err
 			}
 			return a.printOutcome("Superseded " + oneLine(request.ID) + " by")(a.client.Supersede(ctx, request))

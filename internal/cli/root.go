@@ -62,7 +62,7 @@ func (a *app) rootCommand() *cobra.Command {
 		{"Runs, loops and memory files", slices.Concat(a.runCommands(), a.loopCommands())},
 		{"Learning", slices.Concat(a.learnCommands(), a.graphCommands())},
 		{"Teams", a.teamCommands()},
-		{"The store", slices.Concat([]*cobra.Command{a.projectCommand()}, a.transferCommands(), a.modelCommands(), a.upkeepCommands())},
+		{"The store", slices.Concat([]*cobra.Command{a.initCommand(), a.projectCommand()}, a.transferCommands(), a.modelCommands(), a.upkeepCommands())},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {

@@ -56,7 +56,10 @@ func Open(options Options) (*Engine, error) {
 }
 
 // Close closes the store.
-func (e *Engine) Close() error { return e.store.Close() }
+func (e *Engine) Close() error {
+	e.environment.Close()
+	return e.store.Close()
+}
 
 // Invocation is one call as a door received it.
 type Invocation struct {
@@ -83,6 +86,9 @@ func (e *Engine) Invoke(ctx context.Context, invocation Invocation) (any, error)
 	if err != nil {
 		return nil, err
 	}
+	if err := e.embedOnRequest(ctx, work); err != nil {
+		return nil, err
+	}
 	response, effects, err := e.transact(ctx, work, true)
 	if errors.Is(err, errStray) {
 		e.absorbStray(ctx, work)
@@ -94,6 +100,7 @@ func (e *Engine) Invoke(ctx context.Context, invocation Invocation) (any, error)
 	if err != nil {
 		return nil, err
 	}
+	e.embedAfterWrite(ctx, work)
 	fillLists(reflect.ValueOf(response))
 	return response, nil
 }

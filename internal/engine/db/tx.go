@@ -22,6 +22,7 @@ type Tx struct {
 // Row is a result that can be scanned.
 type Row interface {
 	Scan(destinations ...any) error
+	Columns() ([]string, error)
 }
 
 // Context returns the context that the transaction runs under.
@@ -139,6 +140,19 @@ func Column[T any](row Row) (T, error) {
 	var value T
 	err := row.Scan(&value)
 	return value, err
+}
+
+// Values scans a row of any columns.
+func Values(row Row) ([]any, error) {
+	names, err := row.Columns()
+	if err != nil {
+		return nil, err
+	}
+	values, destinations := make([]any, len(names)), make([]any, len(names))
+	for i := range values {
+		destinations[i] = &values[i]
+	}
+	return values, row.Scan(destinations...)
 }
 
 // Args collects the parameters of a query that is built in parts.

@@ -23,10 +23,10 @@ func startFor(channel string) float64 {
 	return 1
 }
 
-// Decays reports whether the note loses confidence with time.
+// Decays reports whether the note loses confidence with time. One with a trigger does not, or pruning would lift a guard unasked.
 func (r *Record) Decays() bool {
 	return !r.Lasting && !isRule(r.Kind) && r.Kind != afterword.KindDecision && r.Kind != afterword.KindLesson &&
-		r.Source.Channel != wire.ChannelStatement
+		r.Source.Channel != wire.ChannelStatement && r.Trigger == afterword.Trigger{}
 }
 
 // clock returns how many days that count for decay passed between two times.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/claim"
 	"github.com/afterword/afterword/internal/engine/op"
-	"github.com/afterword/afterword/internal/learn/statement"
 )
 
 // Conflict is a pair of standing notes of which one plainly negates the other.
@@ -17,15 +17,15 @@ type Conflict struct{ Newer, Older *Record }
 func Standing(c *op.Call) ([]*Record, []Conflict, error) {
 	records, err := byReach(c, reachStanding)
 	var conflicts []Conflict
-	newest := map[statement.Claim]*Record{}
+	newest := map[claim.Claim]*Record{}
 	records = slices.DeleteFunc(records, func(r *Record) bool {
 		if !Briefable(c, r) {
 			return true
 		}
-		claim := statement.ClaimOf(r.Text)
-		newer := newest[claim.Opposite()]
+		stance := claim.Of(r.Text)
+		newer := newest[stance.Opposite()]
 		if newer == nil {
-			newest[claim] = cmp.Or(newest[claim], r)
+			newest[stance] = cmp.Or(newest[stance], r)
 			return false
 		}
 		conflicts = append(conflicts, Conflict{Newer: newer, Older: r})
