@@ -69,7 +69,9 @@ func codex() client {
 		},
 		shell: func(line string) call { return call{name: "exec_command", arguments: object{"cmd": line}} },
 		create: func(path, content string) call {
-			return call{name: "apply_patch", input: "*** Begin Patch\n*** Add File: " + path + "\n+" + strings.TrimSpace(content) + "\n*** End Patch\n"}
+			// Codex hands this command to its apply_patch tool, which fires hooks of its own.
+			patch := "*** Begin Patch\n*** Add File: " + path + "\n+" + strings.TrimSpace(content) + "\n*** End Patch"
+			return call{name: "exec_command", arguments: object{"cmd": "apply_patch <<'EOF'\n" + patch + "\nEOF"}}
 		},
 		mcp: func(tool string, arguments object) call {
 			return call{namespace: "mcp__afterword", name: tool, arguments: arguments}

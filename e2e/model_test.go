@@ -18,7 +18,6 @@ type object = map[string]any
 type call struct {
 	name, namespace string
 	arguments       object
-	input           string // for a Codex tool that takes plain text
 }
 
 // Every response reports this usage.
@@ -98,11 +97,7 @@ func anthropicEvents(id string, next *call) []object {
 
 func openAIEvents(id string, next *call) []object {
 	item := object{"type": "message", "role": "assistant", "id": "msg_" + id, "content": []object{{"type": "output_text", "text": "Done."}}}
-	switch {
-	case next == nil:
-	case next.input != "":
-		item = object{"type": "custom_tool_call", "call_id": "call_" + id, "name": next.name, "input": next.input}
-	default:
+	if next != nil {
 		item = object{"type": "function_call", "call_id": "call_" + id, "name": next.name, "arguments": encode(next.arguments)}
 		if next.namespace != "" {
 			item["namespace"] = next.namespace
