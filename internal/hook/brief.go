@@ -48,10 +48,10 @@ func (h *handler) loaded() []string {
 	return append(files, h.Paths(absolute)...)
 }
 
-// within returns a context with a part of the time that is left.
-func within(ctx context.Context, fraction time.Duration) (context.Context, context.CancelFunc) {
+// halfOf returns a context with half of the time that is left, for work that the reply can do without.
+func halfOf(ctx context.Context) (context.Context, context.CancelFunc) {
 	deadline, _ := ctx.Deadline()
-	return context.WithTimeout(ctx, time.Until(deadline)/fraction)
+	return context.WithTimeout(ctx, time.Until(deadline)/2)
 }
 
 func (h *handler) inject(text string) {
@@ -79,14 +79,19 @@ func (h *handler) deliver(ctx context.Context, out injection, event wire.Session
 
 // brief returns what the window lacks: for a prompt, or without one the standing notes.
 func (h *handler) brief(ctx context.Context, prompt string, maxBytes int) (injection, error) {
-	response, err := wire.SessionBrief(ctx, h.Client, wire.SessionBriefRequest{Window: h.window(), Prompt: prompt, Loaded: h.loaded(), MaxBytes: maxBytes})
+	chosen, err := wire.SessionBrief(ctx, h.Client, wire.SessionBriefRequest{Window: h.window(), Prompt: prompt, Loaded: h.loaded(), MaxBytes: maxBytes})
 	if err != nil {
 		return injection{}, err
 	}
-	anchors, cancel := within(ctx, 2)
-	defer cancel()
-	response = connect.Relayout(anchors, h.Workspace, response, maxBytes)
 	var out injection
+	response := chosen.Brief
+	if chosen.Wake {
+		out.shown = []wire.Shown{{ID: wire.TextID(response.Text), Why: afterword.WhyStanding}}
+	} else {
+		anchors, cancel := halfOf(ctx)
+		defer cancel()
+		response = connect.Relayout(anchors, h.Workspace, response, maxBytes)
+	}
 	for _, note := range response.Notes {
 		out.shown = append(out.shown, wire.Shown{ID: note.ID, Why: note.Why})
 	}
@@ -106,7 +111,7 @@ func (h *handler) start(ctx context.Context) error {
 	} else {
 		go func() { baseline <- h.Snapshot(ctx) }()
 	}
-	syncing, cancel := within(ctx, 2)
+	syncing, cancel := halfOf(ctx)
 	defer cancel()
 	synced := filesync.Syncer{Client: h.Client, Workspace: h.Workspace, Warn: func(string) {}}.Refresh(syncing)
 	return errors.Join(h.briefStanding(ctx, func() string { return <-baseline }), synced)
@@ -125,7 +130,7 @@ func (h *handler) briefStanding(ctx context.Context, baseline func() string) err
 func (h *handler) prompt(ctx context.Context) error {
 	own := session.OwnWords(h.event.prompt)
 	var event wire.SessionEvent
-	if h.event.subagent == "" { // a subagent's prompt is an agent's words
+	if h.event.subagent == "" && !h.Joined() { // else an agent or a program wrote the prompt
 		event.Statements = session.Statements(own)
 	}
 	if len(own) > maxPrompt {

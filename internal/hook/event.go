@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -113,10 +114,17 @@ func dialectOf(agent string) (dialect, error) {
 
 func (d dialect) decode(agent string, input io.Reader) (event, error) {
 	var p payload
-	if err := json.NewDecoder(io.LimitReader(input, maxEvent)).Decode(&p); errors.Is(err, io.EOF) {
+	buffered := bufio.NewReader(io.LimitReader(input, maxEvent))
+	if first, _, err := buffered.ReadRune(); err == nil && first != '\ufeff' { // PowerShell's pipes add one
+		_ = buffered.UnreadRune()
+	}
+	if err := json.NewDecoder(buffered).Decode(&p); errors.Is(err, io.EOF) {
 		return event{}, errors.New("no event on standard input")
 	} else if err != nil {
-		return event{}, fmt.Errorf("the event is not a JSON object of at most 32 MiB: %w", err)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("%s is a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+		}
+		return event{}, fmt.Errorf("cannot read the event as a JSON object of at most 32 MiB: %w", err)
 	}
 	if p.Name == "" {
 		return event{}, errors.New("the event has no hook_event_name")

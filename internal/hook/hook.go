@@ -120,18 +120,28 @@ func (h *handler) fault(err error) {
 
 func (h *handler) warn(message string) { h.fault(errors.New(message)) }
 
-func (h *handler) handle(ctx context.Context) (err error) {
+func (h *handler) readEvent() (err error) {
 	if h.dialect, err = dialectOf(h.options.Agent); err != nil {
 		return err
 	}
-	if h.event, err = h.dialect.decode(h.options.Agent, h.options.Stdin); err != nil || h.event.moment == ignored {
-		return err
+	if h.event, err = h.dialect.decode(h.options.Agent, h.options.Stdin); err == nil && h.event.moment != ignored {
+		h.mutex.Lock()
+		defer h.mutex.Unlock()
+		h.where += " " + h.event.name
 	}
-	h.mutex.Lock()
-	h.where += " " + h.event.name
-	h.mutex.Unlock()
+	return err
+}
+
+func (h *handler) handle(ctx context.Context) error {
+	unreadable := h.readEvent()
+	if unreadable == nil && h.event.moment == ignored {
+		return nil
+	}
 	w, err := h.openWorkspace()
-	if err != nil || !w.Config.Enabled {
+	if err == nil && !w.Config.Enabled {
+		return nil
+	}
+	if err := cmp.Or(unreadable, err); err != nil {
 		return err
 	}
 	client, err := connect.Open(w, connect.Options{Getenv: h.options.Getenv, Channel: wire.ChannelHook, Project: h.options.Project, Warn: h.warn})

@@ -45,7 +45,7 @@ func (h *handler) actionNotes(ctx context.Context, notes []afterword.Note, maxBy
 	for i := range notes {
 		marked[i] = &notes[i]
 	}
-	anchors, cancel := within(ctx, 2)
+	anchors, cancel := halfOf(ctx)
 	defer cancel()
 	h.Workspace.MarkStale(anchors, marked)
 	if h.event.tool.command != "" {

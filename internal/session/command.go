@@ -52,12 +52,15 @@ func judge(command Command, root string) (o outcome) {
 	// In `go test | tail` the exit code is tail's, so only the output can tell.
 	last := all[len(all)-1]
 	trusted := command.Exit != transcript.UnknownExit && slices.Equal(last, o.work[len(o.work)-1])
-	if command.Exit != 0 || !trusted && len(o.checks) > 0 {
+	if command.Exit != 0 || !trusted {
 		options := faillog.Options{Failed: trusted, Root: root, Command: strings.Join(o.subject(), " && ")}
 		o.failures = faillog.Explain(brief.Strip(command.Output), options)
 	}
-	o.failures = o.failures[:min(len(o.failures), maxFailures)]
 	o.passed = len(o.failures) == 0 && command.Exit <= 0
+	if command.Exit <= 0 && len(o.checks) == 0 {
+		o.failures = nil // it may only have printed an old log
+	}
+	o.failures = o.failures[:min(len(o.failures), maxFailures)]
 	return o
 }
 

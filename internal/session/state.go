@@ -100,14 +100,12 @@ func Ended(like Session) []*Session {
 // Settle makes any report that the session's last hook had no time for, and returns its run and its steps.
 func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []transcript.Event, err error) {
 	var path string
-	err = s.update(ctx, func(st *state) error {
+	err = s.update(ctx, func(st *state) (err error) {
 		if path = st.Transcript; st.Behind {
-			if err := s.report(ctx, st); err != nil {
-				return err
-			}
+			err = s.report(ctx, st)
 		}
-		st.Ended = false
-		return nil
+		st.Ended = afterword.ErrorCode(err) == afterword.Unavailable || ctx.Err() != nil // worth another try
+		return err
 	})
 	if err != nil {
 		return run, nil, err

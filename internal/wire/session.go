@@ -26,15 +26,22 @@ type SessionBriefRequest struct {
 	MaxBytes int      `json:"max_bytes"`
 }
 
+// SessionBriefResponse is a brief. With Wake, its text is an active campaign's wake, and cannot be laid out again.
+type SessionBriefResponse struct {
+	Brief afterword.BriefResponse `json:"brief"`
+	Wake  bool                    `json:"wake"`
+}
+
 // SessionBrief returns a brief for a window, and records nothing.
-func SessionBrief(ctx context.Context, client *afterword.Client, request SessionBriefRequest) (afterword.BriefResponse, error) {
-	return call[afterword.BriefResponse](ctx, client, "brief_session", request)
+func SessionBrief(ctx context.Context, client *afterword.Client, request SessionBriefRequest) (SessionBriefResponse, error) {
+	return call[SessionBriefResponse](ctx, client, "brief_session", request)
 }
 
 // PassageID stands for a passage among the ids of what a window was shown.
-func PassageID(passage afterword.Passage) string {
-	return fmt.Sprintf("passage:%x", sha256.Sum256([]byte(passage.Path+"\n"+passage.Text)))[:32]
-}
+func PassageID(passage afterword.Passage) string { return TextID(passage.Path + "\n" + passage.Text) }
+
+// TextID stands for any other text there.
+func TextID(text string) string { return fmt.Sprintf("text:%.12x", sha256.Sum256([]byte(text))) }
 
 // ActionRequest describes what an agent is about to do.
 type ActionRequest struct {

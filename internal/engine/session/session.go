@@ -11,6 +11,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/engine/campaign"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/recall"
@@ -63,10 +64,15 @@ func (h held) has(r *note.Record) bool {
 	return slices.Contains(h.ids, r.ID) || file != "" && (slices.Contains(h.files, file) || slices.Contains(h.files, path.Base(file)))
 }
 
-func briefSession(c *op.Call, request wire.SessionBriefRequest) (afterword.BriefResponse, error) {
+func briefSession(c *op.Call, request wire.SessionBriefRequest) (response wire.SessionBriefResponse, err error) {
 	h, err := heldBy(c, request.Window, request.Loaded)
 	if err != nil {
-		return afterword.BriefResponse{}, err
+		return response, err
+	}
+	if request.Prompt == "" {
+		if response, err = wake(c, h, request.MaxBytes); response.Wake || err != nil {
+			return response, err
+		}
 	}
 	chosen, err := recall.Compose(c, recall.Options{Task: request.Prompt, Standing: request.Prompt == "", Skip: h.has, MaxBytes: request.MaxBytes})
 	passages := len(chosen.Passages)
@@ -74,7 +80,23 @@ func briefSession(c *op.Call, request wire.SessionBriefRequest) (afterword.Brief
 	if len(chosen.Passages) < passages {
 		chosen = brief.Layout(chosen, request.MaxBytes)
 	}
-	return chosen, err
+	return wire.SessionBriefResponse{Brief: chosen}, err
+}
+
+// wake, which holds the standing notes too, is for a project with an active campaign.
+func wake(c *op.Call, h held, maxBytes int) (response wire.SessionBriefResponse, err error) {
+	if underway, err := campaign.Underway(c); !underway {
+		return response, err
+	}
+	woken, err := campaign.WakeHere(c, maxBytes, h.has)
+	if afterword.ErrorCode(err) == afterword.Invalid {
+		return response, nil // a budget too small for its headings may still hold a note
+	}
+	response.Wake, response.Brief.Text = true, woken.Text
+	for _, r := range woken.Notes {
+		response.Brief.Notes = append(response.Brief.Notes, afterword.Briefed{Note: r.Note, Why: afterword.WhyStanding})
+	}
+	return response, err
 }
 
 func contradictions(c *op.Call, _ wire.None) (response wire.ContradictionsResponse, err error) {
