@@ -2,6 +2,7 @@ package faillog
 
 import (
 	"bytes"
+	"encoding/binary"
 	"strings"
 
 	"github.com/afterword/afterword/internal/brief"
@@ -14,6 +15,7 @@ const (
 	keptLines   = 20_000
 	linesBefore = 3
 	linesAfter  = 40
+	judgedBits  = 14
 	settingSize = 3
 	maxSettings = 100_000
 	maxTries    = 40
@@ -27,6 +29,7 @@ type excerpt struct {
 	kept        []byte
 	keptCount   int
 	tries       map[setting]int
+	judged      []uint64 // hashes of recent lines
 	scratch     []byte
 }
 
@@ -93,7 +96,7 @@ func linesStart(text []byte, at, count int) int {
 
 // worthKeeping saves half of the room for tools' own reports, so that noise cannot crowd them out.
 func (e *excerpt) worthKeeping(raw []byte) bool {
-	if len(e.kept) > keptBytes || e.keptCount > keptLines {
+	if len(e.kept) > keptBytes || e.keptCount > keptLines || e.isRepeat(raw) {
 		return false
 	}
 	if bytes.IndexByte(raw, escape) >= 0 {
@@ -106,6 +109,27 @@ func (e *excerpt) worthKeeping(raw []byte) bool {
 	found := rulebook().match(newLine(raw).body).weight()
 	halfFull := len(e.kept) > keptBytes/2 || e.keptCount > keptLines/2
 	return found == report || found >= hint && !halfFull
+}
+
+// isRepeat says whether a line like this one, digits aside, was judged lately. It hashes eight bytes at a time.
+func (e *excerpt) isRepeat(raw []byte) bool {
+	const ones, odd = 0x0101010101010101, 0x9e3779b97f4a7c15
+	if len(raw) < 8 {
+		return false
+	}
+	sum := uint64(len(raw))
+	for at := 0; at < len(raw); at += 8 {
+		word := binary.LittleEndian.Uint64(raw[min(at, len(raw)-8):])
+		digits := word >> 4 & (word >> 5) &^ (word >> 6) & ones // 1 in each byte from '0' to '?'
+		sum = (sum ^ sum>>32 ^ word&^(digits*0x0f)) * odd
+	}
+	if e.judged == nil {
+		e.judged = make([]uint64, 1<<judgedBits)
+	}
+	slot := &e.judged[sum>>(64-judgedBits)]
+	repeat := *slot == sum
+	*slot = sum
+	return repeat
 }
 
 // isSuspect tries the rules whose words are in the line. Patterns are too slow for every line that
