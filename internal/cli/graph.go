@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
+	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,12 +44,12 @@ func (a *app) linkCommand() *cobra.Command {
 
 // nodeName spells a file of the checkout as its node's id, from whichever folder it was typed in.
 func (a *app) nodeName(typed string) string {
-	if strings.TrimSpace(typed) == "" || !exists(typed) && !exists(filepath.Join(a.workspace.Root, typed)) {
-		return typed
-	}
-	anchors, err := a.anchors([]string{typed})
+	anchors, err := a.workspace.Anchors([]string{typed})
 	if err != nil {
-		return typed // a file outside the repository is just words
+		return typed // not a path in the repository, so an id or words
+	}
+	if _, err := os.Lstat(filepath.Join(a.workspace.Root, anchors[0])); err != nil {
+		return typed
 	}
 	return "file:" + anchors[0]
 }
