@@ -86,7 +86,7 @@ func (r *runner) workPrompt(ctx context.Context) (string, int) {
 		reflection = "Your reflection on it:\n\n" + fenced("", shorten(r.last.reflection, longestShown/2))
 	}
 	return prompt{
-		r.goalSection(), briefed.Text, memory, r.failureSection(), reflection,
+		r.goalSection(), briefed.Text, memory, r.failureSection(briefed.Notes), reflection,
 		fmt.Sprintf("# Try %d of %d", r.tries, r.Tries), workInstructions,
 	}.String(), len(briefed.Notes) + fromFile
 }
@@ -96,14 +96,14 @@ func (r *runner) reflectionPrompt() string {
 	if r.ReflectOn != "" {
 		topic = ", with attention to " + r.ReflectOn + ","
 	}
-	return prompt{r.goalSection(), r.failureSection(), "# Reflect", fmt.Sprintf(reflectionInstructions, topic)}.String()
+	return prompt{r.goalSection(), r.failureSection(nil), "# Reflect", fmt.Sprintf(reflectionInstructions, topic)}.String()
 }
 
 func reviewPrompt(diff string) string {
 	return prompt{"# Self-review", selfreview.Instructions, fenced("diff", diff)}.String()
 }
 
-func (r *runner) failureSection() string {
+func (r *runner) failureSection(briefed []afterword.Briefed) string {
 	if r.last == nil {
 		return ""
 	}
@@ -117,7 +117,11 @@ func (r *runner) failureSection() string {
 	if len(r.last.known) > 0 {
 		var known strings.Builder
 		for _, note := range r.last.known {
-			known.WriteString(brief.Entry(note))
+			if slices.ContainsFunc(briefed, func(b afterword.Briefed) bool { return b.ID == note.ID }) {
+				fmt.Fprintf(&known, "- see %s above\n", note.ID)
+			} else {
+				known.WriteString(brief.Entry(note))
+			}
 		}
 		parts = append(parts, "This has failed before:", known.String())
 	}
@@ -134,7 +138,9 @@ func (r *runner) memorySection(ctx context.Context, briefed []afterword.Briefed)
 	var lists [][]recollection
 	var sections []brief.Section
 	for _, list := range [][]recollection{r.remembered.guidance, r.remembered.journal} {
-		list = slices.DeleteFunc(slices.Clone(list), func(e recollection) bool { return given[memfile.Identity(e.Text)] })
+		list = slices.DeleteFunc(slices.Clone(list), func(e recollection) bool {
+			return given[memfile.Identity(e.Text)] || e.restates(briefed)
+		})
 		var section brief.Section
 		for _, e := range list {
 			section.Entries = append(section.Entries, e.line(name))
@@ -164,6 +170,13 @@ func (r *runner) memorySection(ctx context.Context, briefed []afterword.Briefed)
 	_, err := wire.RecordShown(ctx, r.Client, shown)
 	r.tolerate("record what was shown", err)
 	return "# From the memory file " + brief.Line(name) + "\n\n" + out.String(), fitted
+}
+
+// restates reports whether the entry tells of a failure that the brief has from the store.
+func (e recollection) restates(briefed []afterword.Briefed) bool {
+	return e.FailedRun != "" && slices.ContainsFunc(briefed, func(note afterword.Briefed) bool {
+		return note.Fingerprint != "" && strings.Contains(e.Text, note.Text)
+	})
 }
 
 func (e recollection) line(file string) string {

@@ -6,7 +6,11 @@
 package mirror
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/wire"
@@ -69,9 +73,19 @@ func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
 	if found != nil && found.Live() {
 		return found, nil
 	}
-	same, err := note.Select(m.call, `digest = $1 AND shelf = $2 ORDER BY num`, note.Digest(entry.Kind, entry.Text), m.shelf)
+	// An entry's kind is a guess, so a note of any kind with its words is its note.
+	var digests []string
+	for _, kind := range note.Kinds() {
+		digests = append(digests, note.Digest(kind, entry.Text))
+	}
+	var args db.Args
+	condition := `digest IN ` + db.List(&args, digests)
+	same, err := note.Select(m.call, condition, args...)
+	slices.SortFunc(same, func(a, b *note.Record) int { return cmp.Compare(a.Num, b.Num) })
 	for _, r := range same {
-		found = likelier(found, r)
+		if r.Shelf == m.shelf { // tested here, so that the database takes the index of digests
+			found = likelier(found, r)
+		}
 	}
 	return found, err
 }

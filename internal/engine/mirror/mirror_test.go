@@ -99,7 +99,7 @@ func TestWhatSomeoneEndedStaysOut(t *testing.T) {
 func TestAStatedNoteOutlivesAnEqualEntry(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	s.Note(afterword.Draft{Text: seed, Kind: afterword.KindLearning})
+	s.Note(afterword.Draft{Text: seed, Kind: afterword.KindConstraint})
 	s.expect(request("a", seed), wire.SyncCounts{Unchanged: 1}, seed)
 	s.expect(request("a"), wire.SyncCounts{}, seed)
 }

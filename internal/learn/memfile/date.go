@@ -142,6 +142,23 @@ func leadingDate(text string) (d spelledDate, rest string, ok bool) {
 	return d, rest, true
 }
 
+var dateInBrackets = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[^(\[]{0,40}[(\[]([^()\[\]]{6,30})[)\]]:|[(\[](?i:added |learned )?([^()\[\]]{6,30})[)\]]\.?$`)
+})
+
+// bracketedDate finds the date in "L-7 (2026-03-04): text" and "text (2026-03-04)".
+func bracketedDate(text string) (spelledDate, bool) {
+	if !strings.Contains(text, "20") || !strings.ContainsAny(text, ")]") {
+		return spelledDate{}, false
+	}
+	m := dateInBrackets().FindStringSubmatch(text)
+	if m == nil {
+		return spelledDate{}, false
+	}
+	d, ok := findDate(m[1] + m[2])
+	return d, ok && d.text == m[1]+m[2]
+}
+
 // fieldOrder is the order of day and month in a file's dates such as 03/04/2026.
 type fieldOrder int
 

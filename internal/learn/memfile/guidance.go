@@ -111,7 +111,7 @@ func belongTogether(items []unit, sc scope) bool {
 		case wordCount(b.text) <= 4 && len(b.children) == 0:
 			fragments++
 		}
-		if b.field.name != "" {
+		if b.field.name != "" || strings.HasPrefix(b.lines[0], "**") {
 			named++
 		}
 	}
@@ -154,7 +154,7 @@ func (r *reader) unit(u unit, sc scope) {
 	case len(u) == 1 && b.isHeading():
 		topic := heading{label: b.field.label, title: b.field.name}.topic()
 		r.blocks(b.children, sc.under(topic, b.field.label))
-	case !sc.role.teaches() && reportsWork(b.text) && len(u) == 1, formulas().story.MatchString(b.text):
+	case !sc.role.teaches() && (sc.journal || len(sc.topics) == 0) && reportsWork(b.text) && len(u) == 1, formulas().story.MatchString(b.text):
 	case len(b.children) == 0 && len(u) == 1 && (endsInColon(b.text) || b.field.bold && b.field.value == "") && !b.field.role.teaches() && !advises(b.text):
 	default:
 		r.lesson(u, sc)

@@ -55,7 +55,7 @@ func readHeading(raw string) heading {
 	if h.record && wordCount(h.title) <= 1 {
 		h.title, h.generic = "", true // a category, as in "[LRN-20260204-001] correction"
 	}
-	if !h.generic && wordCount(h.title) > 5 {
+	if !h.generic && wordCount(h.title) > 5 && !opensCollection(h.title) {
 		h.role = none
 	}
 	return h
@@ -69,7 +69,7 @@ func isStandard(id string) bool {
 
 func trimTitle(title string) string {
 	return strings.TrimFunc(title, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("-–—:：|,·\ufe0f", r) || unicode.Is(unicode.So, r)
+		return unicode.IsSpace(r) || strings.ContainsRune("-–—:：|,·\ufe0f\u200d", r) || unicode.Is(unicode.So, r)
 	})
 }
 

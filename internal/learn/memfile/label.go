@@ -41,18 +41,18 @@ func roleWords() map[role]string {
 			hard won, things, what, i, we, was, were, active, archive, archived, recent, suggested, recommended, consolidated, memory,
 			knowledge, base, index, entries, entry, items, standing, made, aktiv, archiv, wichtige, und, 的, 一个, 已知, 与, 和`,
 		background: `context, background, summary, details, detail, description, situation, scenario, trigger, when, why, reason,
-			rationale, example, examples, evidence, impact, consequence, consequences, alternatives, applies to, what happened, kontext,
+			why it matters, rationale, example, examples, evidence, impact, consequence, consequences, alternatives, applies to, what happened, kontext,
 			hintergrund, warum, beispiel, was passiert ist, contexte, contexto, 背景, 场景, 示例, 理由`,
 		reference: `overview, architecture, stack, languages, frameworks, dependencies, runtime, structure, layout, layers, modules,
 			components, abstractions, entry points, data flow, data model, api, endpoints, environment variables, configuration,
 			requirements, features, directories, key files, tools, überblick, architektur, 架构, 技术栈, 概述, 目录结构`,
 		bookkeeping: `goal, goal met, outcome, result, results, status, cost, steps, task, story, commit, commits, branch, pr, date, logged,
 			priority, severity, area, tags, category, source, metadata, related, related files, see also, id, author, duration, time, started,
-			updated, last updated, created, files, tests, verification, validation, thread, confidence, starting state, run id,
+			updated, last updated, created, files, tests, verification, validation, thread, confidence, starting state, run id, added after,
 			datum, ziel, ergebnis, 日期, 状态, 任务, 结果`,
 		remark: `note, notes, observation, observations, comments, notizen, hinweis, hinweise, notas, 备注, 笔记, メモ`,
 		remedy: `fix, fixes, fixed by, solution, solutions, resolution, workaround, action, prevention, correction, how to apply,
-			do instead, instead, correct approach, mitigation, recommendation, korrektur, lösung, loesung, solución, 解决, 解决方案,
+			instruction, what to do, do instead, instead, correct approach, mitigation, recommendation, korrektur, lösung, loesung, solución, 解决, 解决方案,
 			正确做法, 修复, 对策, 対策`,
 		trouble: `problem, problems, issue, symptom, symptoms, error, cause, root cause, bug, failure, failed, vulnerability, diagnosis,
 			analysis, went wrong, challenge, challenges, fehler, ursache, problème, problema, 问题, 现象, 原因, 根因, 错误, 問題`,
@@ -70,7 +70,7 @@ func roleWords() map[role]string {
 			erkenntnis, erkenntnisse, regel, lektion, lektionen, leçon, leçons, règle, lección, lecciones, aprendizajes, regla, lições,
 			урок, уроки, 教训, 经验, 规则, 教訓, 学び, 교훈`,
 		gotcha: `gotcha, gotchas, pitfall, pitfalls, trap, traps, caveat, caveats, warning, warnings, footgun, footguns, quirks, known issues,
-			troubleshooting, watch out, fallstricke, stolperfallen, pièges, 坑, 踩坑, 陷阱, 注意事项`,
+			troubleshooting, issues found, issues encountered, problems encountered, watch out, fallstricke, stolperfallen, pièges, 坑, 踩坑, 陷阱, 注意事项`,
 		negative: `mistake, mistakes, don't, don'ts, do not, not to do, never, never do, avoid, anti pattern, anti patterns, antipatterns,
 			forbidden, prohibited, what failed, didn't work, did not work, doesn't work, dead end, dead ends, failed approaches,
 			failed attempts, vermeiden, verboten, 禁止`,
@@ -112,6 +112,12 @@ func readLabel(name string) label {
 		words = words[max(n, 1):]
 	}
 	return l
+}
+
+// opensCollection reports whether a name, however long, starts like "Learnings from …".
+func opensCollection(name string) bool {
+	first, _, _ := strings.Cut(name, " ")
+	return isPlural(first)
 }
 
 // labelWords splits a name into lower-case words; in a script without spaces each character is one.
@@ -159,7 +165,7 @@ func readField(raw string) field {
 	f.value = plain(f.value)
 	head, _, numbered := strings.Cut(f.name, " — ") // "Mistake 2 — the cache key"
 	f.label = readLabel(head)
-	if !f.generic && (wordCount(head) > 6 || !f.bold && f.value != "") {
+	if !f.generic && (wordCount(head) > 6 && !opensCollection(head) || !f.bold && f.value != "") {
 		f.role = none // a sentence that happens to hold one of the words
 	}
 	if numbered {

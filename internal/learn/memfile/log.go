@@ -36,7 +36,7 @@ func readsAsLog(s *section, sc scope) bool {
 	if sc.journal && !sc.role.teaches() {
 		return work > 0 && 2*work >= all || work > 0 && unit(s.blocks).has(func(f field) bool { return f.role.teaches() })
 	}
-	return !sc.role.teaches() && work > 2 && 2*work > all
+	return !sc.role.teaches() && work > 1 && 2*work > all
 }
 
 // log reads an account of work for its lessons, and returns the subsections left to read.
@@ -49,10 +49,7 @@ func (r *reader) log(s *section, sc scope) []*section {
 		return nil
 	}
 	rest := r.troubleAndRemedy(s, sc)
-	if r.marked(s.blocks, sc) || !sc.journal {
-		return rest
-	}
-	if slices.ContainsFunc(s.children, func(child *section) bool { return readHeading(child.heading).role.teaches() }) {
+	if r.marked(s.blocks, sc) || !sc.journal || sc.labelled {
 		return rest
 	}
 	// Nothing is marked as a lesson, so the wording has to tell.
@@ -126,12 +123,13 @@ func (r *reader) loopEntry(s *section, sc scope) bool {
 		return false
 	}
 	r.Runs = append(r.Runs, run)
+	id := value(runField)
 	for i := 0; i < len(s.blocks); i++ {
 		switch b := s.blocks[i]; {
 		case named(failedField)(b):
-			i += r.failure(s.blocks[i:], value(runField), sc)
+			i += r.failure(s.blocks[i:], id, sc)
 		case named(lessonField)(b):
-			i += r.loopLesson(s, i, sc)
+			i += r.loopLesson(s, i, id != "", sc)
 		case b.field.is(bookkeeping) || b.field.is(remedy):
 		default:
 			r.unit(unit{b}, sc) // a person added it
@@ -165,8 +163,9 @@ func (r *reader) failure(blocks []*block, run string, sc scope) int {
 }
 
 // loopLesson records the lesson in s.blocks[i], and returns how many more blocks it took.
-// LoopFlow writes a model's reflection there as it came, paragraphs and headings included.
-func (r *reader) loopLesson(s *section, i int, sc scope) int {
+// LoopFlow writes a model's reflection there as it came, paragraphs and headings included;
+// in an entry of our own, a lesson is one line.
+func (r *reader) loopLesson(s *section, i int, ownEntry bool, sc scope) int {
 	b := s.blocks[i]
 	var out strings.Builder
 	out.WriteString(strings.TrimLeft(b.field.value, "# ") + "\n")
@@ -174,7 +173,6 @@ func (r *reader) loopLesson(s *section, i int, sc scope) int {
 		child.write(&out, "", true)
 	}
 	at, taken := b.Span, 0
-	ownEntry := slices.ContainsFunc(s.blocks, named(runField))
 	for _, next := range s.blocks[i+1:] {
 		if ownEntry || isFiller(b.field.value) && b.field.value != "" || next.typ == item && (next.field.generic || taken == 0 && !endsInColon(b.text)) {
 			break

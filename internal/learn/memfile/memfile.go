@@ -52,6 +52,9 @@ type File struct {
 // Parse reads the text of a memory file, whose lines end in "\n".
 func Parse(text string) File {
 	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(brief.Printable(line), "\n", " ") // compaction depends on the line numbers
+	}
 	blankBriefs(lines)
 	r := reader{order: orderOf(lines)}
 	matter := readFrontMatter(lines)
@@ -113,6 +116,7 @@ type scope struct {
 	date     time.Time
 	journal  bool   // inside a dated or numbered entry
 	log      bool   // only what is marked as a lesson counts
+	labelled bool   // the entry has a subsection for its lessons
 	logFile  bool   // the file's title calls it a log
 	preamble bool   // before the first section
 	task     string // what the run worked on
@@ -191,6 +195,9 @@ func (r *reader) section(s *section, sc scope) {
 		return
 	}
 	sc.log = sc.log || readsAsLog(s, sc)
+	if h.entry {
+		sc.labelled = slices.ContainsFunc(s.children, func(child *section) bool { return readHeading(child.heading).role.teaches() })
+	}
 	r.sections(r.body(s, h, sc), sc)
 }
 

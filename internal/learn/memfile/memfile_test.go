@@ -30,7 +30,7 @@ var shapes = []struct {
 	name, file string
 	want       []string
 }{
-	{"flat bullets", "# Lessons\n\nLessons that the agent reads on start.\n\n- The login test needs\n  two retries\n* Seed the database first\n• The login test needs two retries.\n",
+	{"flat bullets", "# Lessons\n\nRun history that the loop reads on start.\n\n- The login test needs\n  two retries\n* Seed the database first\n• The login test needs two retries.\n",
 		[]string{"learning - The login test needs two retries", "learning - Seed the database first"}},
 	{"plain lines", "Lessons\n=======\nThe cache is per tenant\nNever migrate on Friday. It takes\nhours on the replica.\n\n[2026-03-06 10:00] Fixed the header\n[2026-03-06 11:00] Safari needs a prefix\n",
 		[]string{"learning - The cache is per tenant", "pitfall - Never migrate on Friday. It takes hours on the replica.", "learning 2026-03-06j Safari needs a prefix"}},
@@ -102,6 +102,13 @@ Close comes too late.
 ## Guidance
 - Keep diffs small
 `, []string{"learning 2026-12-25j The writer is never flushed.\nRoot cause:\nClose comes too late.", "pattern - Keep diffs small"}},
+	{"what only looks like noise", "# CLAUDE.md\nAlways format first; see CLAUDE.md in each package.\n## Branches\n- Merged branches vanish after a day\n",
+		[]string{"learning - Always format first; see CLAUDE.md in each package.", "context - Branches: Merged branches vanish after a day"}},
+	{"templates and struck text", "# Lessons\n- Mistake: [what went wrong]\n- Rule: [the rule]\n- ~~The port is 3000~~\n- Keys include the locale (2026-02-14)\n",
+		[]string{"learning 2026-02-14 Keys include the locale (2026-02-14)"}},
+	{"a story with a section of lessons", "## US-002: Filters - 2026-01-13\n### Implementation\n- It must sit in the header\n### Learnings\n- The URL holds the filters\n",
+		[]string{"learning 2026-01-13j The URL holds the filters"}},
+	{"pasted from a terminal", "\x1b[32m## 2026-03-04\x1b[0m\n- ต้องล้างแคชก่อนทดสอบ\n", []string{"learning 2026-03-04j ต้องล้างแคชก่อนทดสอบ"}},
 	{"our own brief", "# Afterword: notes from earlier work\n\n## For this task\n- [n_aaaaaaaaaaa] finding, 2026-03-04, by ci: The port is 81\n    | and never 80\n", nil},
 }
 

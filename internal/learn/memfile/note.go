@@ -93,6 +93,8 @@ func (u unit) takes(b *block) bool {
 		return last.typ != table
 	case b.typ == table:
 		return endsInColon(last.text) && len(last.children) == 0 && !isTableOfLessons(b)
+	case b.field.name == "A" || b.field.name == "Answer":
+		return true
 	case b.field.ofRecord() && b.field.value != "":
 		if u.has(func(f field) bool { return strings.EqualFold(f.name, b.field.name) }) {
 			return false
@@ -113,12 +115,15 @@ func (r *reader) add(text string, at Span, sc scope) {
 			return
 		}
 	}
+	if d, ok := bracketedDate(text); ok && sc.date.IsZero() {
+		sc.date = r.resolve(d, at.First)
+	}
 	text, sc = unmark(text, sc)
 	if isFiller(text) {
 		r.filler = append(r.filler, at)
 		return
 	}
-	if wordCount(text) < 2 && len(sc.topics) == 0 || sc.role == remark && reportsWork(text) {
+	if isTemplate(text) || isOneWord(text) && len(sc.topics) == 0 || sc.role == remark && reportsWork(text) {
 		return
 	}
 	if sc.task != "" && leans(text) {
@@ -129,6 +134,9 @@ func (r *reader) add(text string, at Span, sc scope) {
 		r.Entries = append(r.Entries, Entry{Span: at, Text: prefix + part, Kind: kind, Date: sc.date, Journal: sc.journal})
 	}
 }
+
+// isOneWord spares a long one: in Thai, a whole sentence has no space.
+func isOneWord(text string) bool { return len(text) < 40 && wordCount(text) < 2 }
 
 // unmark puts the meaning of a leading sign into words, since "❌ Imported fs" would read as advice.
 func unmark(text string, sc scope) (string, scope) {

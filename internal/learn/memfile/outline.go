@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
-// maxDepth bounds the nesting of lists; deeper items become siblings.
-const maxDepth = 8
+const (
+	// maxDepth bounds the nesting of lists; deeper items become siblings.
+	maxDepth = 8
+	// longestHeading is in bytes; a longer line is text.
+	longestHeading = 1000
+)
 
 // Span is a range of lines, counted from 1 and inclusive.
 type Span struct{ First, Last int }
@@ -139,7 +143,7 @@ func (o *outliner) hidden(text string) bool {
 }
 
 func (o *outliner) heading(indent int, text string) bool {
-	if indent >= 4 || indent >= 2 && len(o.items) > 0 {
+	if len(text) > longestHeading || indent >= 4 || indent >= 2 && len(o.items) > 0 {
 		return false
 	}
 	if level, title := markedHeading(text); level > 0 {

@@ -57,20 +57,7 @@ func isPlural(name string) bool {
 
 // record makes one note of a section and returns the subsections that are no part of it.
 func (r *reader) record(s *section, h heading, sc scope) []*section {
-	var parts []part
-	for _, b := range s.blocks {
-		switch f := b.field; {
-		case f.is(bookkeeping) || f.is(workLog):
-		case f.ofRecord() || len(parts) == 0:
-			if !f.ofRecord() || len(b.children) > 0 || f.value == "" || !isFiller(f.value) {
-				parts = append(parts, part{f.role, unit{b}.text()})
-			}
-		default:
-			var more strings.Builder
-			b.write(&more, "", true)
-			parts[len(parts)-1].text += "\n" + strings.TrimSpace(more.String())
-		}
-	}
+	parts := fieldParts(s.blocks)
 	at, rest := s.Span, s.children
 	for ; len(rest) > 0; rest = rest[1:] {
 		ch, ok := isPart(rest[0])
@@ -90,6 +77,29 @@ func (r *reader) record(s *section, h heading, sc scope) []*section {
 		r.add(recordText(parts, h.title != ""), at, sc)
 	}
 	return rest
+}
+
+// fieldParts makes a part of each field and of what follows it, leaving out bookkeeping.
+func fieldParts(blocks []*block) []part {
+	var groups []unit
+	for _, b := range blocks {
+		switch f := b.field; {
+		case f.is(bookkeeping) || f.is(workLog), f.ofRecord() && len(b.children) == 0 && f.value != "" && isFiller(f.value):
+		case f.ofRecord() || len(groups) == 0:
+			groups = append(groups, unit{b})
+		default:
+			groups[len(groups)-1] = append(groups[len(groups)-1], b)
+		}
+	}
+	parts := make([]part, len(groups))
+	for i, group := range groups {
+		var text strings.Builder
+		for j, b := range group {
+			b.write(&text, "", j > 0)
+		}
+		parts[i] = part{group[0].field.role, strings.TrimSpace(text.String())}
+	}
+	return parts
 }
 
 // sectionText returns all that stands under a heading.

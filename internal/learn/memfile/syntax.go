@@ -12,12 +12,13 @@ import (
 // bareLevel is the level of a heading that has no marks: below every marked one.
 const bareLevel = 7
 
-var syntax = sync.OnceValue(func() (p struct{ bullet, tagLine, banner, comment, localLink, entity *regexp.Regexp }) {
+var syntax = sync.OnceValue(func() (p struct{ bullet, tagLine, banner, comment, localLink, entity, struck *regexp.Regexp }) {
 	p.bullet = regexp.MustCompile(`^(?:[-*+–—](?:[ \t]+|$)|[•◦▪‣·●・][ \t]*|(\d{1,3}(?:[.)][ \t]|、))[ \t]*|([❌✅⚠🚫⛔💡✓✗]))`)
 	p.tagLine = regexp.MustCompile(`^(?:</?[A-Za-z][^<>]*>\s*)+$|^<summary>.*</summary>$`)
 	p.banner = regexp.MustCompile(`^(?:={2,}|-{3,})\s+(.*?)\s+(?:={2,}|-{3,})$`)
 	p.comment = regexp.MustCompile(`\s*<!--[^<>]*-->$`)
 	p.localLink = regexp.MustCompile(`(^|[\s(])\[([^\[\]]+)\]\(([^():\s]+)\)`)
+	p.struck = regexp.MustCompile(`~~[^~]+~~ ?`)
 	p.entity = regexp.MustCompile(`&#\d{3,7};`)
 	return p
 })
@@ -115,10 +116,13 @@ func unwrap(lines []string) string {
 	return out.String()
 }
 
-// plain drops the markup that would only be noise in a prompt.
+// plain drops the markup that would only be noise in a prompt, and text that is struck out.
 func plain(text string) string {
 	if strings.Contains(text, "](") {
 		text = syntax().localLink.ReplaceAllStringFunc(text, plainLink)
+	}
+	if strings.Contains(text, "~~") {
+		text = syntax().struck.ReplaceAllString(text, "")
 	}
 	if strings.Contains(text, "&#") {
 		text = syntax().entity.ReplaceAllStringFunc(text, plainEntity)

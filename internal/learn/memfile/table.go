@@ -61,6 +61,8 @@ func (r *reader) table(b *block, sc scope) {
 	}
 	header := strings.Join(rows[0].cells, " | ")
 	switch {
+	case len(header) > longestHeading:
+		r.add(tableText(b), b.Span, sc)
 	case isTableOfLessons(b):
 		for _, each := range rows[1:] {
 			r.lessonRow(rows[0].cells, roles, each, sc)

@@ -73,14 +73,14 @@ var wording = sync.OnceValue(func() (w struct{ advice, command, warning, choice,
 		verified, confirmed, tested, reviewed, investigated, documented, wired, built, changed, modified, extended, extracted, cleaned, installed,
 		configured, integrated, marked, opened, closed, resolved, worked on, working on, continued, rewrote, introduced, improved, regenerated,
 		implementiert, hinzugefügt, erledigt, 完成, 已完成, 新增, 添加了, 修复了, 实现了, 更新了`)
-	w.verb = newPhrases(`is, are, can, will, may, live, lives, go, goes, need, stay`)
+	w.verb = newPhrases(`is, are, can, will, may, live, lives, go, goes, get, gets, need, stay`)
 	w.leaning = newPhrases(`it, it's, its, this, that, that's, these, those, they, so, then, otherwise, instead, but, however, therefore,
 		thus, hence, also, because, which, for example, e.g, das, dies, deshalb, sonst, →, 这, 它, 否则, 所以, 因此`)
 	w.negation = newPhrases(`don't, do not, never, avoid, nie, 不要, 禁止`)
 	return w
 })
 
-var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed, aboutFile, preamble *regexp.Regexp }) {
+var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed, template, aboutFile, preamble *regexp.Regexp }) {
 	p.filler = regexp.MustCompile(`^(?:goal met cleanly; no correction needed|none|n/?a|tbd|todo|keine?|无|暂无|same as (?:above|before)|see above|` +
 		`(?:none|nothing)(?: (?:new|yet|notable|special|significant|so far|else|needed|recorded|learned|of note|to (?:add|report|note|record)|this \w+))*|` +
 		`no (?:(?:new|major|significant|notable|further|additional|special|particular) )*(?:learnings?|lessons?|reflection|notes?|issues?|gotchas?|problems?|entries|surprises|patterns?|blockers?)` +
@@ -91,9 +91,10 @@ var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed,
 		`^(?:\S+ ){0,6}(?:reported an error|completed successfully|went (?:smoothly|fine|well)|worked as expected)$`)
 	p.story = regexp.MustCompile(`^(?:US|STORY|TASK)-\d+\b`)
 	p.howFixed = regexp.MustCompile(`^(?i:fixed|resolved) .*\bby \w+ing\b`)
+	p.template = regexp.MustCompile(`(?m)^#+ .*(?:YYYY|\[Date)|: \[\pL[\pL ]*\]\n.*: \[\pL[\pL ]*\]$`)
 	p.aboutFile = regexp.MustCompile(`(?i)\bth(?:is|e present) (?:file|document|log|journal|section|supplement|page)\b|\bdiese[rs]? (?:datei|dokument)|本文件|本文档|此文件|このファイル`)
 	p.preamble = regexp.MustCompile(`(?i)\b(?:lessons?|learnings|run history|append-only|newest first|entries|memory (?:file|index|bank)|(?:CLAUDE|AGENTS|GEMINI)\.md|` +
-		`(?:notes|guidance|instructions|memory) (?:for|from|that|about|at)|lektionen)\b|^(?:format|freshness|purpose|version|maintained)\b|教训|经验|写在这里|记录|补充约定`)
+		`(?:notes|guidance|instructions|memory) (?:for|from|that|about|at)|lektionen)\b|^(?:format|freshness|purpose|version|maintained|areas|statuses|categories)\b|教训|经验|写在这里|记录|补充约定`)
 	return p
 })
 
@@ -110,6 +111,11 @@ func isFiller(text string) bool {
 	}
 	bare := strings.ToLower(strings.Trim(text, " .!。_*()"))
 	return wordCount(bare) == 0 || formulas().filler.MatchString(bare) || formulas().status.MatchString(bare)
+}
+
+// isTemplate reports whether text is a form for entries, still to be filled in.
+func isTemplate(text string) bool {
+	return strings.Contains(text, "\n") && formulas().template.MatchString(text)
 }
 
 // reportsWork reports whether text says what was done, and nothing to learn from it.
@@ -139,5 +145,7 @@ func isAboutTheFile(text string) bool { return formulas().aboutFile.MatchString(
 
 // introducesFile reports whether a paragraph under the title only says what the file is for.
 func introducesFile(text string) bool {
-	return isAboutTheFile(text) || formulas().preamble.MatchString(text) && !wording().negation.opens(text)
+	w, at := wording(), formulas().preamble.FindStringIndex(text)
+	instructs := w.negation.opens(text) || w.advice.opens(text) || w.command.opens(text)
+	return isAboutTheFile(text) || at != nil && (at[0] == 0 || !instructs)
 }
