@@ -152,6 +152,9 @@ func (p *printer) loopResult(result loop.Result) {
 	if run.Total() > 0 {
 		facts += ", " + plural(int(run.Total()), "token")
 	}
+	if run.CostUSD != nil {
+		facts += ", " + runCost(run)
+	}
 	p.fields("Run", facts, "Memory", result.Memory)
 	var rows [][]string
 	for _, note := range result.Learned {

@@ -88,7 +88,9 @@ func (a *app) sync(ctx context.Context, copies []filesync.Copy, force bool) erro
 	response.Files = []syncedFile{}
 	progress := a.progress("Syncing files")
 	for i, file := range copies {
+		slow := time.AfterFunc(2*time.Second, func() { fmt.Fprintf(a.stderr, "Syncing %s…\n", oneLine(file.Path)) })
 		counts, err := syncer.Sync(ctx, file)
+		slow.Stop()
 		if err != nil {
 			return err
 		}

@@ -11,9 +11,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/learn/transcript"
 )
 
@@ -151,18 +150,7 @@ func (r reply) lessons() []string {
 }
 
 // clean makes a process's output plain text: no colours, no control characters, valid UTF-8.
-func clean(output string) string {
-	output = ansi.Strip(strings.ToValidUTF8(strings.ReplaceAll(output, "\r\n", "\n"), "\uFFFD"))
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r == '\r':
-			return '\n'
-		case r < ' ' && r != '\n' && r != '\t', r >= 0x7f && r < 0xa0:
-			return -1
-		}
-		return r
-	}, output)
-}
+func clean(output string) string { return brief.Printable(strings.ToValidUTF8(output, "\uFFFD")) }
 
 func lastLine(text string) string {
 	text = strings.TrimSpace(text)
