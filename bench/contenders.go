@@ -17,12 +17,6 @@ type contender struct {
 	call func(task string) invocation
 }
 
-// The names that the plot also knows.
-const (
-	floorName = "empty Go program"
-	ftsName   = "FTS5"
-)
-
 func (s *subject) contenders(box *sandbox) []contender {
 	command := func(name string) contender {
 		return contender{name, func(task string) invocation { return invocation{args: []string{s.binary, name, task}} }}
@@ -46,7 +40,7 @@ func buildFloor(ctx context.Context, scratch string) (contender, error) {
 		return contender{}, err
 	}
 	binary, err := build(ctx, scratch, "empty", source)
-	return contender{floorName, func(string) invocation { return invocation{args: []string{binary}} }}, err
+	return contender{"empty Go program", func(string) invocation { return invocation{args: []string{binary}} }}, err
 }
 
 // loadFTS is the usual way to search notes in SQLite: FTS5 with stemming, any word matching, through the sqlite3 program.
@@ -56,7 +50,7 @@ func loadFTS(ctx context.Context, box *sandbox, notes []string) (contender, erro
 	script := "CREATE VIRTUAL TABLE notes USING fts5(text, tokenize='porter'); BEGIN;\nINSERT INTO notes VALUES ('" +
 		strings.Join(notes, "');\nINSERT INTO notes VALUES ('") + "');\nCOMMIT;\n"
 	_, err := box.run(ctx, invocation{args: []string{"sqlite3", path}, stdin: script})
-	return contender{ftsName, func(task string) invocation {
+	return contender{"FTS5", func(task string) invocation {
 		const stopWords = " a an and are as at be by can for from has have if in is it its not of on or that the this to was we when which will with "
 		terms := slices.Compact(slices.Sorted(strings.FieldsSeq(strings.ToLower(task))))
 		terms = slices.DeleteFunc(terms, func(term string) bool { return strings.Contains(stopWords, " "+term+" ") })

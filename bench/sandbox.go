@@ -53,7 +53,6 @@ func build(ctx context.Context, folder, name, source string) (string, error) {
 	}
 	binary := filepath.Join(folder, name)
 	compile := exec.CommandContext(ctx, "go", "build", "-o", binary, source)
-	compile.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := compile.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", source, err, output)
 	}

@@ -24,7 +24,7 @@ const (
 	// noiseCloseness is how close texts come by chance; only what exceeds it adds to a score.
 	noiseCloseness = 0.07
 	// leastCloseness is what an entry with no word of the query needs to be listed.
-	leastCloseness = 0.2
+	leastCloseness = 0.15
 )
 
 // hybrid is the scores of a shortlist, by words and meaning together.
