@@ -2,23 +2,19 @@ package recall
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
-	"github.com/afterword/afterword/internal/engine/graph"
+	"github.com/afterword/afterword/internal/engine/campaign"
+	"github.com/afterword/afterword/internal/engine/index"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/run"
 )
 
-const (
-	// mostForTask keeps a brief to the few things that matter, however many match.
-	mostForTask = 8
-	// placesForTies is how many of those go to notes from the graph, if it has any.
-	placesForTies = 3
-)
+// passagesInBrief is few because a passage is several times as long as a note.
+const passagesInBrief = 3
 
 // Options describe a brief.
 type Options struct {
@@ -32,88 +28,76 @@ type Options struct {
 	Explain  bool
 }
 
-// ForTask returns the notes that bear on a task and may be briefed, best first.
-func ForTask(c *op.Call, task, taskType string) ([]Match, error) {
-	if strings.TrimSpace(task) == "" {
-		return nil, nil
-	}
-	s, err := newSearcher(c, task, taskType)
-	if err != nil {
-		return nil, err
-	}
-	matches, err := s.relevant(mostForTask)
-	if err != nil {
-		return nil, err
-	}
-	if matches, err = withTied(c, task, matches); err != nil {
-		return nil, err
-	}
-	return withoutOverridden(c, matches)
+// composition is a brief whose notes are being chosen.
+type composition struct {
+	Options
+	chosen afterword.BriefResponse
+	// settled holds the notes that are in the brief already, or must stay out.
+	settled map[string]bool
 }
 
-// withTied adds the notes that the graph ties to the task's files or to the matches, in place of the weakest.
-func withTied(c *op.Call, task string, matches []Match) ([]Match, error) {
-	records, matched := make([]*note.Record, len(matches)), map[string]bool{}
-	for i, match := range matches {
-		records[i], matched[match.ID] = match.Record, true
-	}
-	ties, err := graph.Tied(c, task, records)
-	ties = slices.DeleteFunc(ties, func(tie graph.Tie) bool { return matched[tie.ID] })
-	matches = matches[:min(len(matches), mostForTask-min(len(ties), placesForTies))]
-	for _, tie := range ties[:min(len(ties), mostForTask-len(matches))] {
-		matches = append(matches, Match{Record: tie.Record, Relevant: true, Why: tie.Why})
-	}
-	return matches, err
-}
-
-// withoutOverridden drops an org's or a global note if the project has its own under the same key.
-func withoutOverridden(c *op.Call, matches []Match) (kept []Match, err error) {
-	for _, match := range matches {
-		var own []*note.Record
-		if match.Key != "" && match.Scope != afterword.ScopeProject {
-			if own, err = note.Select(c, `shelf = $1 AND key <> '' AND key = $2`, note.ProjectShelf(c.Project.ID), match.Key); err != nil {
-				return nil, err
-			}
-		}
-		if !slices.ContainsFunc(own, func(r *note.Record) bool { return note.Briefable(c, r) }) {
-			kept = append(kept, match)
-		}
-	}
-	return kept, nil
-}
-
-// Compose chooses a brief's notes and lays them out. It records nothing.
+// Compose chooses a brief's notes and passages and lays them out. It records nothing.
 func Compose(c *op.Call, options Options) (afterword.BriefResponse, error) {
-	matches, err := ForTask(c, options.Task, options.TaskType)
+	rules, conflicts, err := note.Standing(c)
 	if err != nil {
 		return afterword.BriefResponse{}, err
 	}
-	standing, conflicts, err := note.Standing(c)
-	if err != nil {
-		return afterword.BriefResponse{}, err
-	}
-	left := map[string]bool{}
+	b := composition{Options: options, settled: map[string]bool{}}
 	for _, conflict := range conflicts {
-		left[conflict.Older.ID] = true
+		b.settled[conflict.Older.ID] = true
 	}
-	var chosen afterword.BriefResponse
-	choose := func(record *note.Record, why, explanation string) {
-		if left[record.ID] || options.Skip != nil && options.Skip(record) {
-			return
-		}
-		left[record.ID] = true
-		if !options.Explain {
-			explanation = ""
-		}
-		chosen.Notes = append(chosen.Notes, afterword.Briefed{Note: record.Note, Why: why, Explanation: explanation})
+	if strings.TrimSpace(options.Task) != "" {
+		err = b.addForTask(c)
+	}
+	if err == nil && options.Standing {
+		err = b.addStanding(c, rules)
+	}
+	return brief.Layout(b.chosen, options.MaxBytes), err
+}
+
+func (b *composition) addForTask(c *op.Call) error {
+	s, err := newSearcher(c, b.Task, b.TaskType)
+	if err != nil {
+		return err
+	}
+	matches, err := s.forTask()
+	if err != nil {
+		return err
 	}
 	for _, match := range matches {
-		choose(match.Record, afterword.WhyTask, match.Why)
+		b.add(match.Record, afterword.WhyTask, match.Why)
 	}
-	for i := 0; options.Standing && i < len(standing); i++ {
-		choose(standing[i], afterword.WhyStanding, "a "+string(standing[i].Kind)+" that is tied to no file or trigger")
+	b.chosen.Passages, err = s.passages(index.Select, passagesInBrief)
+	return err
+}
+
+// addStanding takes rules and lessons in turn, so that neither can crowd the other out.
+func (b *composition) addStanding(c *op.Call, rules []*note.Record) error {
+	lessons, err := campaign.StandingLessons(c)
+	for i := range max(len(rules), len(lessons)) {
+		if i < len(rules) {
+			b.add(rules[i], afterword.WhyStanding, "a "+string(rules[i].Kind)+" that is tied to no file or trigger")
+		}
+		if i < len(lessons) {
+			b.add(lessons[i], afterword.WhyStanding, "a current lesson, while a campaign is active")
+		}
 	}
-	return brief.Layout(chosen, options.MaxBytes), nil
+	return err
+}
+
+func (b *composition) add(record *note.Record, why, explanation string) {
+	original := cmp.Or(record.CopyOf, record.ID) // a notebook's copy and its original are shown once
+	if b.settled[original] {
+		return
+	}
+	b.settled[original] = true
+	if b.Skip != nil && b.Skip(record) {
+		return
+	}
+	if !b.Explain {
+		explanation = ""
+	}
+	b.chosen.Notes = append(b.chosen.Notes, afterword.Briefed{Note: record.Note, Why: why, Explanation: explanation})
 }
 
 func briefOperation(c *op.Call, request afterword.BriefRequest) (afterword.BriefResponse, error) {

@@ -6,9 +6,12 @@ import (
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/index"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 )
+
+const passagesInRecall = 5
 
 // Part returns the engine's part for recall and the brief.
 func Part() op.Part {
@@ -26,17 +29,24 @@ func recall(c *op.Call, request afterword.RecallRequest) (response afterword.Rec
 	if strings.TrimSpace(request.Query) == "" {
 		return response, afterword.Errorf(afterword.Invalid, "the query is empty: give some words, or use `afterword list`")
 	}
-	query := Query{Text: request.Query, Limit: limit, Past: request.All}
+	query := Query{Limit: limit, Past: request.All}
 	if request.Kind != "" {
 		query.Kinds = []afterword.Kind{request.Kind}
 	}
-	matches, err := Search(c, query)
+	s, err := newSearcher(c, request.Query, "")
+	if err != nil {
+		return response, err
+	}
+	matches, err := s.ranked(query)
 	for _, match := range matches {
 		found := afterword.Match{Note: match.Note, Score: match.Score}
 		if request.Explain {
 			found.Explanation = match.Why
 		}
 		response.Notes = append(response.Notes, found)
+	}
+	if err == nil && request.Kind == "" {
+		response.Passages, err = s.passages(index.Search, min(limit, passagesInRecall))
 	}
 	return response, err
 }

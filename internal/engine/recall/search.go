@@ -9,6 +9,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/document"
 	"github.com/afterword/afterword/internal/engine/index"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
@@ -99,6 +100,19 @@ func (s *searcher) relevant(limit int) ([]Match, error) {
 	}
 	hits, err := index.Select(s.call.Tx, query)
 	return s.weigh(hits, limit), err
+}
+
+// passages returns what find, which is index.Search or index.Select, gives of the project's documents.
+func (s *searcher) passages(find func(*db.Tx, index.Query) ([]index.Hit, error), limit int) ([]afterword.Passage, error) {
+	loader := document.NewLoader(s.call)
+	hits, err := find(s.call.Tx, index.Query{
+		Text: s.text, Shelves: []string{document.Shelf(s.call.Project.ID)}, Limit: limit, Load: loader.Texts, Meaning: s.meaning,
+	})
+	passages := make([]afterword.Passage, len(hits))
+	for i, hit := range hits {
+		passages[i] = loader.Passages[hit.Key]
+	}
+	return passages, err
 }
 
 // weigh orders hits by their score times their note's standing, and keeps the best.
