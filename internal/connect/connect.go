@@ -11,6 +11,7 @@ import (
 	"github.com/afterword/afterword/internal/engine"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
 	"github.com/afterword/afterword/internal/workspace"
 )
 
@@ -37,7 +38,12 @@ func Open(w *workspace.Workspace, options Options) (*afterword.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return afterword.NewClient(embedded.Transport(op.Owner()), caller), nil
+	transport := embedded.Transport(op.Owner())
+	// A hook has no time to send events, and leaves them to the next command or to `maintain`.
+	if sender := Webhook(w, embedded, options.Warn); sender != nil && options.Channel != wire.ChannelHook {
+		transport = announcing{Transport: transport, engine: embedded, sender: sender}
+	}
+	return afterword.NewClient(transport, caller), nil
 }
 
 // IsServer reports whether the configured store is a server, and not a database that this process opens.
@@ -59,7 +65,11 @@ func Engine(w *workspace.Workspace, options Options) (*engine.Engine, error) {
 	if !db.IsPostgres(store) {
 		store = filepath.Join(w.Home, StoreFile)
 	}
-	return engine.Open(engine.Options{Store: store, Now: now, Home: w.Home, Getenv: options.Getenv, Warn: options.Warn})
+	events, err := webhookEvents(w.Config.Webhooks)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Open(engine.Options{Store: store, Now: now, Home: w.Home, Getenv: options.Getenv, Warn: options.Warn, Events: events})
 }
 
 // Clock returns the real clock, or the one that AFTERWORD_NOW fixes.

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/project"
+	"github.com/afterword/afterword/internal/engine/team"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -26,6 +28,8 @@ type Options struct {
 	Home   string
 	Getenv func(string) string
 	Warn   func(string)
+	// Events are the types of event to keep for a webhook.
+	Events []string
 }
 
 // Engine is one open store. It is safe for concurrent use.
@@ -34,6 +38,7 @@ type Engine struct {
 	table       *table
 	now         func() time.Time
 	environment *op.Environment
+	events      []string
 }
 
 // Open returns an engine. The store is made, or migrated, by the first operation.
@@ -52,7 +57,7 @@ func Open(options Options) (*Engine, error) {
 		options.Warn = func(string) {}
 	}
 	environment := &op.Environment{Home: options.Home, StorePath: store.Path(), Getenv: options.Getenv, Warn: options.Warn}
-	return &Engine{store: store, table: newTable(), now: options.Now, environment: environment}, nil
+	return &Engine{store: store, table: newTable(), now: options.Now, environment: environment, events: options.Events}, nil
 }
 
 // Close closes the store.
@@ -68,6 +73,8 @@ type Invocation struct {
 	Operation string
 	// Body is the request, as JSON.
 	Body []byte
+	// Key, if set, makes a write that is sent again with the same key return its first response, and change nothing.
+	Key string
 }
 
 // job is an invocation that has been authorised and decoded.
@@ -161,7 +168,7 @@ func (e *Engine) transact(ctx context.Context, work job, mindStrays bool) (respo
 		if mindStrays && resolved.Stray.ID != "" && mayAbsorb(c, resolved.Stray) {
 			return errStray
 		}
-		if response, err = work.operation.Handle(c, work.request); err != nil {
+		if response, err = handle(c, work); err != nil {
 			return err
 		}
 		if effects = c.Effects(); effects.Discard {
@@ -170,12 +177,31 @@ func (e *Engine) transact(ctx context.Context, work job, mindStrays bool) (respo
 		if !work.writes {
 			return nil
 		}
-		return c.Index.Flush()
+		return e.finishWrite(c)
 	})
 	if errors.Is(err, errDiscarded) {
 		return response, op.Effects{}, nil
 	}
 	return response, effects, err
+}
+
+func handle(c *op.Call, work job) (any, error) {
+	if work.writes && work.Key != "" {
+		return team.Once(c, work.operation, work.Key, work.Body, work.request)
+	}
+	return work.operation.Handle(c, work.request)
+}
+
+// finishWrite stores what follows from a handler's work, in its transaction.
+func (e *Engine) finishWrite(c *op.Call) error {
+	for _, event := range c.Effects().Events {
+		if slices.Contains(e.events, event.Type) {
+			if err := team.Enqueue(c, event); err != nil {
+				return err
+			}
+		}
+	}
+	return c.Index.Flush()
 }
 
 // begin finds the caller's project, and for a write stores and locks it.

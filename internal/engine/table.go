@@ -8,6 +8,7 @@ import (
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/recall"
+	"github.com/afterword/afterword/internal/engine/team"
 	"github.com/afterword/afterword/internal/suggest"
 )
 
@@ -19,7 +20,7 @@ type table struct {
 
 func newTable() *table {
 	// An export lists records in this order, so a part comes after those that it refers to.
-	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part()},
+	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part(), team.Part()},
 		campaignParts(), runParts(), memoryFileParts(), failureParts(), learningParts(), sessionParts(), anchorParts(), vectorParts(), dashboardParts())}
 	for _, part := range append(slices.Clip(t.parts), archive.Part(t.parts)) {
 		t.operations = append(t.operations, part.Operations...)
@@ -47,4 +48,16 @@ func (t *table) find(name string) (op.Operation, error) {
 		return op.Operation{}, afterword.Errorf(afterword.NotFound, "there is no operation %.60q: did you mean %q?", name, near)
 	}
 	return op.Operation{}, afterword.Errorf(afterword.NotFound, "there is no operation %.60q: /openapi.json lists those that this version has", name)
+}
+
+// Writes reports whether the named operation is a write.
+func (e *Engine) Writes(name string) bool {
+	operation, err := e.table.find(name)
+	return err == nil && operation.Writes(afterword.Caller{})
+}
+
+// Has returns nil if there is an operation of that name, and else the error that calling it would give.
+func (e *Engine) Has(name string) error {
+	_, err := e.table.find(name)
+	return err
 }

@@ -113,6 +113,8 @@ func (f *configFile) webhooks(c *Config, key []string) setter {
 	return func(value any) error {
 		if fields, ok := value.(map[string]any); ok && len(fields) > 0 && fields["url"] == nil {
 			f.report(key, "webhooks needs a url")
+		} else if ok && len(fields) > 0 && fields["secret"] == nil {
+			f.report(key, "webhooks needs a secret, with which each delivery is signed")
 		}
 		return f.table(key, webhookSettings(&c.Webhooks))(value)
 	}

@@ -1,8 +1,11 @@
 // Package enginetest gives tests a client of a real, empty store with a clock that they move. The same tests run on
-// SQLite, on PostgreSQL (see dbtest) and through a server.
+// SQLite, on PostgreSQL (see dbtest) and, when AFTERWORD_TEST_SERVER is set, through a server.
 package enginetest
 
 import (
+	"context"
+	"net/http/httptest"
+	"os"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -11,6 +14,7 @@ import (
 	"github.com/afterword/afterword/internal/engine"
 	"github.com/afterword/afterword/internal/engine/db/dbtest"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/server"
 )
 
 // Start is the time at which every world's clock starts.
@@ -41,7 +45,14 @@ func Open(t testing.TB) *World {
 }
 
 func (w *World) connect(principal op.Principal, caller afterword.Caller) *afterword.Client {
-	return afterword.NewClient(w.Engine.Transport(principal), caller)
+	if os.Getenv("AFTERWORD_TEST_SERVER") == "" {
+		return afterword.NewClient(w.Engine.Transport(principal), caller)
+	}
+	served := httptest.NewServer(server.New(server.Options{
+		Engine: w.Engine, Authenticate: func(context.Context, string) (op.Principal, error) { return principal, nil },
+	}))
+	w.t.Cleanup(served.Close)
+	return Must(afterword.Dial(afterword.Remote{URL: served.URL, Token: "any"}, caller))(w.t)
 }
 
 // Now returns the world's time.

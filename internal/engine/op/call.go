@@ -56,6 +56,11 @@ const (
 	EventRunFinished   = "run.finished"
 )
 
+// EventTypes returns every type of event.
+func EventTypes() []string {
+	return []string{EventNote, EventLesson, EventUrgentMessage, EventRunFinished}
+}
+
 // Begin makes the call ready for a handler. Masked is how many secrets its request held.
 func (c Call) Begin(masked int) *Call {
 	c.Index = index.NewWriter(c.Tx)

@@ -24,6 +24,8 @@ type Operation struct {
 	WholeStore bool
 	// Housekeeping marks a write that does not make its day an active one for decay.
 	Housekeeping bool
+	// SecretResponse marks a write whose response must not be stored for a retry.
+	SecretResponse bool
 }
 
 // Read declares an operation that only reads.
@@ -68,6 +70,12 @@ func (o Operation) OnWholeStore() Operation {
 // AsHousekeeping sets [Operation.Housekeeping].
 func (o Operation) AsHousekeeping() Operation {
 	o.Housekeeping = true
+	return o
+}
+
+// WithSecretResponse sets [Operation.SecretResponse].
+func (o Operation) WithSecretResponse() Operation {
+	o.SecretResponse = true
 	return o
 }
 

@@ -1,0 +1,64 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine"
+	"github.com/afterword/afterword/internal/engine/op"
+)
+
+const maxBody = 32 << 20
+
+// envelope is what a body holds beside the request's own fields.
+type envelope struct {
+	// Project is short for a caller that has only a project.
+	Project string           `json:"project,omitempty"`
+	Caller  afterword.Caller `json:"caller,omitzero"`
+}
+
+// operate is the one route of all operations.
+func (s *server) operate(w *exchange, r *http.Request) error {
+	name := r.PathValue("operation")
+	if err := s.Engine.Has(name); err != nil {
+		return err
+	}
+	w.route = "/v1/" + name
+	body, err := readBody(w, r)
+	if err != nil {
+		return err
+	}
+	var around envelope
+	if err := op.Decode(body, &around); err != nil {
+		return err
+	}
+	around.Caller.Project = cmp.Or(around.Caller.Project, around.Project)
+	response, err := s.Engine.Invoke(r.Context(), engine.Invocation{
+		Principal: w.principal, Caller: around.Caller, Operation: name, Body: body, Key: r.Header.Get("Idempotency-Key"),
+	})
+	if err != nil {
+		return err
+	}
+	return w.reply(http.StatusOK, response)
+}
+
+func readBody(w *exchange, r *http.Request) ([]byte, error) {
+	tooLarge := withStatus(http.StatusRequestEntityTooLarge, afterword.Invalid, "the request is over the limit of 32 MiB; nothing was stored")
+	if r.ContentLength > maxBody {
+		return nil, tooLarge
+	}
+	body, err := io.ReadAll(http.MaxBytesReader(w.ResponseWriter, r.Body, maxBody))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge
+	} else if err != nil {
+		return nil, afterword.Errorf(afterword.Invalid, "the request's body could not be read: %v", err)
+	}
+	if body = bytes.TrimPrefix(body, []byte("\uFEFF")); len(bytes.TrimSpace(body)) == 0 {
+		return []byte("{}"), nil
+	}
+	return body, nil
+}
