@@ -58,6 +58,18 @@ func TestRelevanceAtEverySize(t *testing.T) {
 	}
 }
 
+func TestFunctionWordsOfOtherLanguagesAreNoSubject(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, "Die Rechnung wird nach der Lieferung erstellt und nicht vorher", "这个问题需要先清缓存")
+	for task, want := range map[string]int{
+		"danke, mach weiter und vergiss die Tests nicht": 0, "wann wird die Rechnung erstellt": 1, "谢谢，继续看这个问题": 0,
+	} {
+		if got := l.relevantTo(task); len(got) != want {
+			t.Errorf("%q brings %v", task, got)
+		}
+	}
+}
+
 func TestSelectLooksPastNearDuplicates(t *testing.T) {
 	t.Parallel()
 	notes := append(filler(1000), "The checkout webhook needs its signature verified against the raw body")

@@ -45,3 +45,31 @@ func TestAnOversizedQueryIsRefused(t *testing.T) {
 	Refused(w.Recall(t.Context(), afterword.RecallRequest{Query: text}))(t, afterword.Invalid, "1 MiB")
 	Refused(w.Brief(t.Context(), afterword.BriefRequest{Task: text}))(t, afterword.Invalid, "1 MiB")
 }
+
+func TestRulesAndLessonsShareTheStandingSection(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	var lines strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&lines, "{\"kind\": \"constraint\", \"text\": \"Service %d must answer in time\"}\n", i)
+	}
+	Must(w.Import(t.Context(), strings.NewReader(lines.String()), afterword.ImportOptions{}))(t)
+	Must(w.StartCampaign(t.Context(), afterword.StartCampaignRequest{Name: "shrink"}))(t)
+	Must(w.AddLesson(t.Context(), afterword.LessonRequest{Lesson: afterword.Lesson{Family: "bigger dictionary", Status: "dead"}, Body: "No gain"}))(t)
+	got := Must(w.Brief(t.Context(), afterword.BriefRequest{Budget: 150}))(t)
+	if !strings.Contains(got.Text, "bigger dictionary") || !strings.Contains(got.Text, "must answer") || got.Omitted == 0 {
+		t.Errorf("the brief is %q", got.Text)
+	}
+}
+
+func TestAWorkerSeesACopiedNoteOnce(t *testing.T) {
+	t.Parallel()
+	w := Open(t)
+	w.Note(afterword.Draft{Text: chargeNote})
+	if seeded := Must(w.Handoff(t.Context(), afterword.HandoffRequest{Worker: "ada", Task: "idempotency key"}))(t).Seeded; seeded != 1 {
+		t.Fatalf("seeded %d notes", seeded)
+	}
+	if got := briefed(t, w.With(func(caller *afterword.Caller) { caller.Worker = "ada" }), "idempotency key"); len(got) != 1 {
+		t.Errorf("briefed %q", got)
+	}
+}

@@ -151,3 +151,17 @@ func TestTheRealModelHearsParaphrases(t *testing.T) {
 		}
 	}
 }
+
+func TestPassagesAreFoundByWordsAndByMeaning(t *testing.T) {
+	t.Parallel()
+	client, _ := withModel(t, Open(t), synonyms(t))
+	documents := []wire.DocumentText{{Path: "docs/payments.md", Text: chargeNote}}
+	Must(wire.SyncDocuments(t.Context(), client, wire.SyncDocumentsRequest{Documents: documents}))(t)
+	for task, want := range map[string]int{"idempotency key": 1, paraphrase: 1, "feed the sourdough": 0} {
+		recalled := Must(client.Recall(t.Context(), afterword.RecallRequest{Query: task}))(t).Passages
+		inBrief := Must(client.Brief(t.Context(), afterword.BriefRequest{Task: task}))(t).Passages
+		if len(recalled) != want || len(inBrief) != want {
+			t.Errorf("%q brings %v in recall and %v in a brief", task, recalled, inBrief)
+		}
+	}
+}

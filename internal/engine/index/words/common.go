@@ -21,6 +21,8 @@ const (
 	Chatter
 )
 
+// The lists hold terms as [Splitter.Split] yields them, which are stems. Chatter also has the function words of
+// some other languages: they cannot be left out of the index, since "die" and "con" are English too.
 var (
 	//go:embed everyday.txt
 	everydayStems string
