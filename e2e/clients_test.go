@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,8 +12,8 @@ import (
 // client is how to run one agent, and how its model names each tool.
 type client struct {
 	name string
-	// prepare points the client at the mock model and returns its command line and environment.
-	prepare func(m *machine, modelURL string) (argv, env []string)
+	// command returns the command line and the environment that point the client at the mock model.
+	command func(modelURL string) (argv, env []string)
 	shell   func(line string) call
 	create  func(path, content string) call
 	mcp     func(tool string, arguments object) call
@@ -29,9 +28,9 @@ func installed(path string) string {
 func claude() client {
 	return client{
 		name: "claude",
-		prepare: func(_ *machine, modelURL string) ([]string, []string) {
+		command: func(modelURL string) ([]string, []string) {
 			program := installed("@anthropic-ai/claude-code-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) + "/claude")
-			return []string{program, "-p", "--output-format", "json", "--allowedTools", "Bash,Write,Edit,Read,Agent,mcp__afterword"},
+			return []string{program, "-p", "--output-format", "json", "--allowedTools", "Bash,Write,Edit,Read,Agent"},
 				[]string{
 					"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=dummy",
 					"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_AUTOUPDATER=1",
@@ -54,18 +53,17 @@ analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
 features = { plugins = false, remote_plugin = false, apps = false, daemon_auto_start = false, daemon_updates = false, in_app_updates = false, unbounded_connection_retries = false }
-model_providers.mock = { name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY", wire_api = "responses" }
+model_providers.mock = { name = "mock", base_url = "http://127.0.0.1/v1", env_key = "MOCK_KEY", wire_api = "responses" }
 projects.%q.trust_level = "trusted"
 `
 
 func codex() client {
 	return client{
 		name: "codex",
-		prepare: func(m *machine, modelURL string) ([]string, []string) {
-			m.write(filepath.Join(m.home, ".codex/config.toml"), fmt.Sprintf(codexConfig, modelURL, m.repo))
+		command: func(modelURL string) ([]string, []string) {
 			// The flag stands in for the approval that a person gives in /hooks.
-			return []string{installed(".bin/codex"), "exec", "--json", "--dangerously-bypass-hook-trust", "-s", "workspace-write"},
-				[]string{"MOCK_KEY=dummy"}
+			return []string{installed(".bin/codex"), "exec", "--json", "--dangerously-bypass-hook-trust", "-s", "workspace-write",
+				"-c", "model_providers.mock.base_url='" + modelURL + "/v1'"}, []string{"MOCK_KEY=dummy"}
 		},
 		shell: func(line string) call { return call{name: "exec_command", arguments: object{"cmd": line}} },
 		create: func(path, content string) call {
@@ -85,8 +83,7 @@ const geminiSettings = `{"security": {"auth": {"selectedType": "gemini-api-key"}
 func gemini() client {
 	return client{
 		name: "gemini",
-		prepare: func(m *machine, modelURL string) ([]string, []string) {
-			m.write(filepath.Join(m.home, ".gemini/settings.json"), geminiSettings)
+		command: func(modelURL string) ([]string, []string) {
 			return []string{installed(".bin/gemini"), "-m", "gemini-2.5-flash", "-o", "json", "--approval-mode", "yolo"},
 				[]string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_CLI_TRUST_WORKSPACE=true"}
 		},

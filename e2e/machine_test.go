@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// machine is a new user's home, with one repository.
+// machine is a new user's home, with one repository that the agents trust.
 type machine struct {
 	t          *testing.T
 	home, repo string
@@ -44,6 +44,9 @@ func newMachine(t *testing.T) *machine {
 	m.env = []string{"HOME=" + m.home, "TMPDIR=" + filepath.Join(root, "tmp"), "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "SHELL=/bin/bash"}
 	m.write(filepath.Join(root, "tmp/.keep"), "")
 	m.write(filepath.Join(m.home, ".gitconfig"), "[user]\nname = Dev\nemail = dev@example.com\n")
+	m.write(filepath.Join(m.home, ".codex/config.toml"), fmt.Sprintf(codexConfig, m.repo))
+	m.write(filepath.Join(m.home, ".claude.json"), encode(object{"projects": object{m.repo: object{"hasTrustDialogAccepted": true}}}))
+	m.write(filepath.Join(m.home, ".gemini/settings.json"), geminiSettings)
 	m.write(m.path("test.sh"), "test -f totals.go && echo ok && exit\necho '--- FAIL: TestCart (0.00s)'\necho 'cart.go:12: undefined: Total'\nexit 3\n")
 	m.run(nil, "", "sh", "-c", "git init -q && git add . && git commit -qm start")
 	return m
@@ -87,7 +90,7 @@ func (m *machine) session(c client, prompt string, calls ...call) []string {
 	mock := &model{calls: calls}
 	server := httptest.NewServer(mock)
 	defer server.Close()
-	argv, env := c.prepare(m, server.URL)
+	argv, env := c.command(server.URL)
 	out := m.run(env, prompt, argv...)
 	requests := mock.received()
 	if len(requests) <= len(calls) {

@@ -19,7 +19,7 @@ func setUp(t *testing.T, clients ...client) *machine {
 	for _, c := range clients {
 		m.afterword("setup", c.name)
 	}
-	m.run(nil, "", "sh", "-c", "git add . && git commit -qm setup")
+	m.run(nil, "", "sh", "-c", "git add . && git commit --allow-empty -qm setup")
 	return m
 }
 
@@ -56,7 +56,7 @@ func TestWhatOneAgentLearnsReachesAnother(t *testing.T) {
 			requests := m.session(pupil, "How do invoices round?", pupil.shell("sh test.sh"))
 			want(t, requests[0], "never deploy on Fridays", 1)
 			want(t, requests[0], "Invoices round half to even", 1)
-			want(t, requests[0], "undefined: Total", 0)
+			want(t, requests[0], "TestCart", 0)
 			want(t, requests[1], "it passed after changing totals.go", 1)
 			m.wantNoFaults()
 		})

@@ -58,10 +58,10 @@ func Run(ctx context.Context, options Options) {
 	select {
 	case err = <-done:
 	case <-time.After(timeout):
-		err = context.DeadlineExceeded
+		err = fmt.Errorf("the store, git or the input was slow: %w", context.DeadlineExceeded)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("gave up after %v, as the store, git or the input was slow (AFTERWORD_HOOK_TIMEOUT allows more): %w", timeout, err)
+		err = fmt.Errorf("%w (a hook has %v; AFTERWORD_HOOK_TIMEOUT allows more)", err, timeout)
 	}
 	h.fault(errors.Join(err, h.flush()))
 }

@@ -37,7 +37,11 @@ func (s *Session) Joined() bool { return s.Client.Caller().Run != "" }
 // Record writes an event, and opens the session's run if it is not open.
 func (s *Session) Record(ctx context.Context, event wire.SessionEvent) (wire.SessionEventResponse, error) {
 	event.Session, event.Run.Agent, event.Run.Model = s.ID, s.Agent, s.Model
-	return wire.RecordSessionEvent(ctx, s.Client, event)
+	response, err := wire.RecordSessionEvent(ctx, s.Client, event)
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = fmt.Errorf("the store is locked or slow, so the event was not recorded: %w", err)
+	}
+	return response, err
 }
 
 func inRun(client *afterword.Client, run string) *afterword.Client {

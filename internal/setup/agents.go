@@ -38,7 +38,7 @@ func (f file) holds() string {
 	case f.hooks && f.server:
 		return "hooks and the MCP server"
 	case f.hooks && f.permission:
-		return "hooks, and leave to use the MCP tools"
+		return "hooks, and permission for the MCP tools"
 	case f.hooks:
 		return "hooks"
 	}
@@ -105,7 +105,7 @@ func claude() Agent {
 			if user {
 				return nil
 			}
-			return []string{"When Claude Code asks, trust this folder and approve the MCP server afterword."}
+			return []string{"When Claude Code asks, trust this folder and approve the MCP server afterword. Until then `claude -p` needs --allowedTools mcp__afterword."}
 		},
 	}
 }
