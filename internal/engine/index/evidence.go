@@ -57,13 +57,20 @@ func (c collection) specificity(t *term) float64 {
 func (c collection) logSize() float64 { return math.Log(float64(c.entries) + 100) }
 
 func (r reading) weigh(c candidate) (e evidence) {
-	counted := make(map[phrase]bool)
+	counted := make(map[phrase]bool) // a lone term is a phrase with an empty half
+	var chatter float64
 	for _, token := range c.tokens {
 		if specificity, ok := r.specificity[token.Term]; ok && !counted[phrase{token.Term}] {
 			counted[phrase{token.Term}] = true
-			e.shared += specificity
+			if token.Familiarity() == words.Chatter {
+				chatter += specificity
+			} else {
+				e.shared += specificity
+			}
 		}
 	}
+	const mostFromChatter = 0.25 // no amount of it names a subject
+	e.shared += min(chatter, mostFromChatter)
 	for _, p := range phrasesOf(c.tokens) {
 		if r.phrases[p] && !counted[p] {
 			counted[p] = true

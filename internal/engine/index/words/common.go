@@ -47,11 +47,16 @@ func (t Token) Familiarity() Familiarity {
 	switch {
 	case t.Form == Character, len(t.Term) == 1, isFunctionWord(t.Term), span(t.Term, isHiragana) == len(t.Term):
 		return Chatter
+	case t.Form == Pair && strings.ContainsAny(t.Term, chineseParticles):
+		return Chatter
 	case len(t.Term) == 2 && unicode.IsDigit(first):
 		return Everyday
 	}
 	return familiarities()[t.Term]
 }
+
+// chineseParticles are seldom part of a word that names a subject, so a pair with one most likely straddles two words.
+const chineseParticles = "的了是我你他这那个们吗呢吧也就都"
 
 // isHiragana reports the script in which Japanese writes its grammar.
 func isHiragana(r rune) bool { return r >= 0x3041 && r <= 0x309f }
