@@ -30,15 +30,18 @@ type hookHandler struct {
 // hookCommand must not change between releases: Codex asks for approval again when it does.
 func (s Site) hookCommand(agent Agent) string {
 	command := shell.Quote(filepath.ToSlash(s.Program)) + " hook " + agent.Name
-	if runtime.GOOS == "windows" && agent.Name != "claude" {
-		return command // run by PowerShell, which has no `true`
+	if runtime.GOOS == "windows" && agent.Name != "claude" { // PowerShell has no `true`, and needs & before a quoted path
+		if strings.HasPrefix(command, "'") {
+			return "& " + command
+		}
+		return command
 	}
 	return command + " || true" // Gemini blocks the prompt when the program is missing
 }
 
 // hookProgram returns the program of a hook command, if that command is Afterword's.
 func (s Site) hookProgram(agent Agent, command string) (string, bool) {
-	for _, c := range shell.Commands(command) {
+	for _, c := range shell.Commands(strings.TrimPrefix(command, "& ")) {
 		if c = c.Unwrapped(); len(c) >= 3 && slices.Equal(c[len(c)-2:], []string{"hook", agent.Name}) &&
 			(strings.Contains(strings.ToLower(c.Program()), serverName) || c[0] == filepath.ToSlash(s.Program)) {
 			return c[0], true
