@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
@@ -36,33 +35,6 @@ func (a *app) file(name string, limit int64) (text string, err error) {
 	}
 	return text, err
 }
-
-// anchors turns paths as they are typed in the current folder into paths from the repository's root.
-// A path that exists only from the root is taken as it is.
-func (a *app) anchors(typed []string) ([]string, error) {
-	anchors := make([]string, len(typed))
-	for i, anchor := range typed {
-		path, symbol, hasSymbol := strings.Cut(anchor, "#")
-		if strings.TrimSpace(path) == "" {
-			return nil, afterword.Errorf(afterword.Invalid, "the anchor %q has no path: write PATH or PATH#Symbol", anchor)
-		}
-		if here := filepath.Join(a.workspace.Dir, path); !filepath.IsAbs(path) && (exists(here) || !exists(filepath.Join(a.workspace.Root, path))) {
-			path = here
-		}
-		inside, err := a.workspace.Inside(path)
-		if err != nil {
-			return nil, err
-		}
-		if path, err = filepath.Rel(a.workspace.Root, inside); err != nil {
-			return nil, err
-		}
-		if anchors[i] = filepath.ToSlash(path); hasSymbol {
-			anchors[i] += "#" + symbol
-		}
-	}
-	return anchors, nil
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -19,6 +19,7 @@ import (
 
 // Main runs the command and returns its exit code: 0 done, 1 failed or not found, 2 bad usage or input.
 func Main(args []string) int {
+	cobra.EnableCommandSorting = false // help lists commands in the order of their use
 	a := newApp()
 	root := a.rootCommand()
 	root.SetArgs(shieldText(root, args))
@@ -33,7 +34,6 @@ func Main(args []string) int {
 func Root() *cobra.Command { return newApp().rootCommand() }
 
 func (a *app) rootCommand() *cobra.Command {
-	cobra.EnableCommandSorting = false
 	root := parent("afterword", "Memory for autonomous and coding agents")
 	root.Long = "Afterword keeps what an agent's run learned, and hands the next run the few things that matter, or nothing."
 	root.Example = `  afterword remember "The cart tests need the tax fixture loaded" --kind pitfall

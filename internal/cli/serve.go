@@ -19,6 +19,7 @@ import (
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/mcp"
 	"github.com/afterword/afterword/internal/server"
+	"github.com/afterword/afterword/internal/server/dashboard"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -61,6 +62,7 @@ func (a *app) serve(ctx context.Context, options serveOptions) (err error) {
 		return err
 	}
 	options.Version, options.Logger, options.MCP = version(), slog.New(slog.NewJSONHandler(a.stderr, nil)), mcp.Handler
+	options.Dashboard = dashboard.Handler()
 	warn := func(message string) { options.Logger.Warn(message) }
 	if options.Engine, err = connect.Engine(a.workspace, connect.Options{Getenv: a.getenv, Warn: warn}); err != nil {
 		return err
