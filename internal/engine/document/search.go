@@ -86,9 +86,3 @@ func (l *Loader) Texts(keys []index.Key) (map[index.Key]string, error) {
 	}
 	return texts, nil
 }
-
-// Any reports whether the project has a passage, so that a search can be spared.
-func Any(c *op.Call) (bool, error) {
-	_, found, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM passages WHERE shelf = $1 LIMIT 1`, Shelf(c.Project.ID))
-	return found, err
-}

@@ -70,4 +70,3 @@ func withoutOverridden(c *op.Call, matches []Match) (kept []Match, err error) {
 	}
 	return kept, nil
 }
-
