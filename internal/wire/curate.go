@@ -7,22 +7,6 @@ import (
 	"github.com/afterword/afterword"
 )
 
-// Viewer says who a token is and what it may do, so that a page offers nothing else.
-type Viewer struct {
-	// Name is empty for the owner of the store.
-	Name string `json:"name"`
-	Role string `json:"role"`
-	// Limited is set for a token that is kept to some projects.
-	Limited bool `json:"limited"`
-	// Now is the engine's time, which ages are counted from.
-	Now time.Time `json:"now"`
-}
-
-// DescribeViewer returns who the client is to the engine.
-func DescribeViewer(ctx context.Context, client *afterword.Client) (Viewer, error) {
-	return call[Viewer](ctx, client, "describe_viewer", None{})
-}
-
 // ReviewQueueRequest limits each part of the queue, by default to 50.
 type ReviewQueueRequest struct {
 	Limit int `json:"limit,omitempty"`

@@ -18,14 +18,9 @@ const fadingMargin = 0.1
 // Part returns the engine's part for reviewing notes.
 func Part() op.Part {
 	return op.Part{Operations: []op.Operation{
-		op.Read("describe_viewer", "Get the name and role of the token.", describeViewer).OnWholeStore(),
 		op.Read("review_queue", "List the notes that are proposed, conflicting or fading.", reviewQueue),
 		op.Read("confidence_curve", "Get a note's confidence over time.", confidenceCurve),
 	}}
-}
-
-func describeViewer(c *op.Call, _ wire.None) (wire.Viewer, error) {
-	return wire.Viewer{Name: c.Principal.Name, Role: string(c.Principal.Role), Limited: c.Principal.Limited(), Now: c.Now}, nil
 }
 
 func thresholds(c *op.Call) wire.Thresholds {

@@ -6,7 +6,7 @@ type Params = Record<string, string | number | undefined>;
 
 interface Caller { project?: string; actor?: string; settings?: { budget?: number } }
 interface Session { token: string; caller?: Caller }
-interface Viewer { name: string; role: "read" | "write" | "admin"; limited: boolean; now: string }
+interface Viewer { name: string; role: "read" | "write" | "admin"; only?: string[] }
 interface Project { id: string; name: string; keys: string[]; notes: number }
 
 interface Note {
@@ -58,7 +58,7 @@ interface Point { x: number; y: number }
 
 /** The response of each operation. */
 interface Responses {
-  describe_viewer: Viewer;
+  whoami: Viewer;
   list_projects: { projects: Project[] };
   list: { notes: Note[]; total: number };
   recall: { notes: Note[]; passages: Passage[] };

@@ -51,12 +51,9 @@ export const day = (time) => new Date(time).toLocaleDateString(locale, { month: 
 /** @param {string | number} time */
 export const moment = (time) => new Date(time).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
 
-/**
- * @param {string} time
- * @param {string} now
- */
-export function age(time, now) {
-  const minutes = Math.floor((Date.parse(now) - Date.parse(time)) / 60_000);
+/** @param {string} time */
+export function age(time) {
+  const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
   const days = Math.floor(minutes / 1440);
   if (minutes < -60 || days > 60) return new Date(time).toLocaleDateString(locale, { dateStyle: "medium" });
   if (minutes < 1) return "just now";

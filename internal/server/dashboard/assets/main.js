@@ -13,7 +13,7 @@ import { applyTheme } from "./theme.js";
 
 const defaultBudget = 2000;
 
-/** @type {{ session: Session, shell: Shell, viewer: Viewer, projects: Project[], skew: number } | undefined} */
+/** @type {{ session: Session, shell: Shell, viewer: Viewer, projects: Project[] } | undefined} */
 let app;
 /** Counts drawings, so that a slow one cannot replace a later one. */
 let visits = 0;
@@ -21,10 +21,10 @@ let visits = 0;
 /** @param {Session} session */
 async function open(session) {
   const call = connect(session, undefined);
-  const [viewer, { projects }] = await Promise.all([call("describe_viewer"), call("list_projects")]);
+  const [viewer, { projects }] = await Promise.all([call("whoami"), call("list_projects")]);
   keepSession(session);
   projects.sort((a, b) => a.name.localeCompare(b.name));
-  app = { session, viewer, projects, shell: new Shell(viewer, projects), skew: Date.parse(viewer.now) - Date.now() };
+  app = { session, viewer, projects, shell: new Shell(viewer, projects) };
   fill(document.body, app.shell.root);
   await draw();
 }
@@ -55,14 +55,13 @@ function chooseProject(projects, named, usual) {
  * @param {Project} project
  * @returns {Page}
  */
-function visit({ session, shell, viewer, projects, skew }, project) {
+function visit({ session, shell, viewer, projects }, project) {
   const { path, id, params } = currentRoute();
   const number = visits;
   /** @type {Page["href"]} */
   const href = (to, more) => address(to, { project: project.id, ...more });
   return {
-    project, projects, id, params, href,
-    viewer: { ...viewer, now: new Date(Date.now() + skew).toISOString() },
+    viewer, project, projects, id, params, href,
     budget: session.caller?.settings?.budget ?? defaultBudget,
     call: connect(session, project, askForToken),
     keep: (state) => number === visits && history.replaceState(null, "", href(path, state)),

@@ -26,7 +26,7 @@ export async function campaignPage(page) {
   const lessons = notes.filter(({ lesson }) => lesson && (lesson.campaign === campaign.name || families.has(lesson.family.toLowerCase())));
   return [
     back(page, "campaigns", "Campaigns"),
-    heading(campaign.name, [badge(campaign.status), " Started by ", h("bdi", {}, campaign.created_by), ", ", ago(page, campaign.created_at)]),
+    heading(campaign.name, [badge(campaign.status), " Started by ", h("bdi", {}, campaign.created_by), ", ", ago(campaign.created_at)]),
     summary(campaign, tries, ideas),
     curve(campaign, tries),
     h("div", { class: "grid aside" },

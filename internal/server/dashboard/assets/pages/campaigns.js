@@ -28,5 +28,5 @@ const campaignTable = (page, campaigns) => h("section", { class: "card" }, table
   { label: "Metric", style: "minor", cell: ({ metric, goal }) => (metric ? `${metric}${goal ? ` (${goal})` : ""}` : "–") },
   { label: "Head", style: "number", cell: ({ head }) => (head?.value === undefined ? "–" : measure(head.value)) },
   { label: "Kept", style: "number minor", cell: ({ kept, candidates }) => `${count(kept)} of ${count(candidates)}` },
-  { label: "Started", style: "number minor", cell: (campaign) => ago(page, campaign.created_at) },
+  { label: "Started", style: "number minor", cell: (campaign) => ago(campaign.created_at) },
 ], campaigns.toReversed()).element);

@@ -85,7 +85,7 @@ function evidenceCard(page, evidence) {
   return card("Evidence", table([
     { label: "What", cell: (event) => capitalized(words(event.kind)) },
     { label: "From", style: "wide", cell: (event) => runOrText(page, event.source) },
-    { label: "When", style: "minor", cell: (event) => ago(page, event.at) },
+    { label: "When", style: "minor", cell: (event) => ago(event.at) },
     { label: "Change", style: "number", cell: ({ change }) => h("span", { class: change < 0 ? "down" : "up" }, change < 0 ? "−" : "+", percent(Math.abs(change))) },
     { label: "After", style: "number minor", cell: (event) => percent(event.confidence) },
   ], evidence.toReversed()).element);
@@ -128,5 +128,5 @@ function historyCard(page, history) {
     h("li", { "aria-current": version.id === page.id && "true" },
       version.id === page.id ? h("p", {}, "This version") : h("a", { class: "text", dir: "auto", href: page.href(`notes/${version.id}`) }, prose(version.text)),
       version.reason && h("p", { class: "hint", dir: "auto" }, "Reason: ", version.reason),
-      h("p", { class: "meta" }, badge(version.state), h("bdi", {}, version.source.actor), ago(page, version.created_at))))));
+      h("p", { class: "meta" }, badge(version.state), h("bdi", {}, version.source.actor), ago(version.created_at))))));
 }

@@ -24,7 +24,7 @@ export async function reviewPage(page) {
   const { queue, check, waiting } = await countWaiting(page);
   const lead = page.viewer.role === "read" ? "What needs a person's judgement. Your token can read it, and change nothing." : "What needs a person's judgement.";
   if (waiting === 0) {
-    return [heading("Review", lead), empty("Nothing to review", "No note is proposed, conflicting, stale or fading."), h("p", { class: "hint" }, lastCheck(page, check))];
+    return [heading("Review", lead), empty("Nothing to review", "No note is proposed, conflicting, stale or fading."), h("p", { class: "hint" }, lastCheck(check))];
   }
   /** @param {ReviewItem} item */
   const plain = ({ note }) => noteItem(page, note, actions(page, note));
@@ -33,19 +33,16 @@ export async function reviewPage(page) {
     heading("Review", lead),
     part("Proposed", "These stay out of briefs until someone accepts them.", queue.proposed, (item) => proposal(page, item)),
     part("Conflicting", "One standing note negates another. Only the newer is briefed, until you retire or supersede one.", queue.conflicting, (item) => conflict(page, item)),
-    part("Stale", lastCheck(page, check), stale, plain),
+    part("Stale", lastCheck(check), stale, plain),
     part("Fading", `These are below ${percent(queue.fading_below)}. A note leaves briefs below ${percent(queue.min_confidence)}, and is pruned below ${percent(queue.prune_threshold)}.`,
       queue.fading, plain),
   ];
 }
 
-/**
- * @param {Page} page
- * @param {AnchorCheck} check
- */
-function lastCheck(page, { checked_at: at, checked, branch }) {
+/** @param {AnchorCheck} check */
+function lastCheck({ checked_at: at, checked, branch }) {
   if (!at) return prose("Anchors have not been checked. Run `afterword check` in a checkout to find the notes whose files or symbols are gone.");
-  return [prose("`afterword check`"), ` looked for the files and symbols of ${plural(checked, "note")}`, branch && [" on ", h("code", {}, branch)], ", ", ago(page, at), "."];
+  return [prose("`afterword check`"), ` looked for the files and symbols of ${plural(checked, "note")}`, branch && [" on ", h("code", {}, branch)], ", ", ago(at), "."];
 }
 
 /**

@@ -17,7 +17,7 @@ export async function runPage(page) {
   const title = shorten(run.task, longestTitle) || "No task was given";
   return [
     back(page, "runs", "Runs"),
-    heading(title, [badge(run.status), " Started ", ago(page, run.started_at)], h("a", { href: page.href("graph", { q: run.id }) }, "Show in the graph")),
+    heading(title, [badge(run.status), " Started ", ago(run.started_at)], h("a", { href: page.href("graph", { q: run.id }) }, "Show in the graph")),
     tiles(
       tile("Time", run.duration_ms > 0 ? duration(run.duration_ms) : "–", run.status === "running" && "still running"),
       tile("Cost", costOf(run), run.cost_usd === null ? "unknown" : run.cost_estimated ? "estimated from prices" : "as reported"),

@@ -36,7 +36,7 @@ async function load(page, status, days) {
     { label: "Status", cell: (run) => badge(run.status) },
     { label: "Task", style: "wide", cell: (run) => [
       h("a", { dir: "auto", href: page.href(`runs/${run.id}`) }, shorten(run.task, 140) || "No task was given"),
-      h("p", { class: "meta" }, ago(page, run.started_at), [run.task_type, run.agent].map((fact) => fact && h("bdi", {}, fact)))] },
+      h("p", { class: "meta" }, ago(run.started_at), [run.task_type, run.agent].map((fact) => fact && h("bdi", {}, fact)))] },
     { label: "Notes", style: "number minor", cell: (run) => run.shown.length },
     { label: "Lines", style: "number minor", cell: (run) => [h("span", { class: "up" }, `+${compact(run.lines_added)}`), " ", h("span", { class: "down" }, `−${compact(run.lines_removed)}`)] },
     { label: "Time", style: "number minor", cell: (run) => (run.duration_ms > 0 ? duration(run.duration_ms) : "–") },

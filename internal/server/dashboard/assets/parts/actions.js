@@ -10,8 +10,8 @@ import { prose } from "./widgets.js";
  * @param {Viewer} viewer
  * @param {Note} note
  */
-function mayChange({ role, limited }, { scope }) {
-  return role !== "read" && (scope === "project" || (!limited && (scope !== "global" || role === "admin")));
+function mayChange({ role, only }, { scope }) {
+  return role !== "read" && (scope === "project" || (!only?.length && (scope !== "global" || role === "admin")));
 }
 
 /**

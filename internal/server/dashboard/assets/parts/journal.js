@@ -6,13 +6,12 @@ import { ago, badge, card, prose } from "./widgets.js";
 const pageSize = 20;
 
 /**
- * @param {Page} page
  * @param {JournalEntry} entry
  * @param {Child} [mark]
  */
-const line = (page, entry, mark) =>
+const line = (entry, mark) =>
   h("li", {}, h("p", { dir: "auto" }, entry.purged ? h("i", {}, "Purged") : prose(entry.text)),
-    h("p", { class: "meta" }, mark, h("span", {}, `#${entry.id}`), h("bdi", {}, entry.created_by), ago(page, entry.created_at)));
+    h("p", { class: "meta" }, mark, h("span", {}, `#${entry.id}`), h("bdi", {}, entry.created_by), ago(entry.created_at)));
 
 /**
  * Returns the journal newest first, or nothing if it is empty.
@@ -25,7 +24,7 @@ export async function journal(page, campaign) {
   const load = async () => {
     const { entries, total } = await page.call("read_journal", { campaign, limit: pageSize, before });
     before = entries[0]?.id ?? before;
-    lines.append(...entries.toReversed().map((entry) => line(page, entry)));
+    lines.append(...entries.toReversed().map((entry) => line(entry)));
     return entries.length === pageSize && lines.childElementCount < total;
   };
   const longer = await load();
@@ -40,5 +39,5 @@ export async function journal(page, campaign) {
 export async function inbox(page, campaign) {
   const { messages } = await page.call("read_inbox", { campaign });
   return messages.length > 0 && card("Open messages",
-    h("ol", { class: "timeline" }, messages.map((message) => line(page, message, badge(message.priority === 0 ? "urgent" : `priority ${message.priority}`)))));
+    h("ol", { class: "timeline" }, messages.map((message) => line(message, badge(message.priority === 0 ? "urgent" : `priority ${message.priority}`)))));
 }

@@ -29,7 +29,7 @@ export function noteSummary(page, note) {
     note.stale && h("p", { class: "stale" }, "Stale: ", note.stale),
     h("p", { class: "meta" },
       badges(note), meter(note.confidence),
-      h("span", {}, h("bdi", {}, note.source.actor), ` via ${words(note.source.channel)}`), ago(page, note.created_at),
+      h("span", {}, h("bdi", {}, note.source.actor), ` via ${words(note.source.channel)}`), ago(note.created_at),
       note.files.length > 0 && h("code", {}, note.files[0], note.files.length > 1 && ` +${note.files.length - 1}`)));
 }
 

@@ -51,11 +51,8 @@ const tones = new Map(Object.entries({
 /** @param {string} name a kind, state, status or verdict */
 export const badge = (name) => h("span", { class: `badge ${tones.get(name) ?? "quiet"}` }, words(name));
 
-/**
- * @param {Page} page
- * @param {string} time
- */
-export const ago = (page, time) => h("time", { datetime: time, title: moment(time) }, age(time, page.viewer.now));
+/** @param {string} time */
+export const ago = (time) => h("time", { datetime: time, title: moment(time) }, age(time));
 
 /**
  * Links to a web address, and leaves any other reference as text.
