@@ -28,37 +28,77 @@ func (c collection) weight(t *term) float64 {
 	return t.emphasis() * math.Log(1+(float64(max(c.entries-t.entries, 0))+0.5)/(float64(t.entries)+0.5))
 }
 
-// scoreTerms gives every entry its BM25 score, and notes in each term how many entries hold it.
-func scoreTerms(tx *db.Tx, shelves collection, terms []*term) (scores, error) {
+// scorer holds the postings of a query's terms.
+type scorer struct {
+	shelves collection
+	rows    []postingRow
+	weights map[int64]float32 // by term
+}
+
+// newScorer also notes in each term how many entries hold it.
+func newScorer(tx *db.Tx, shelves collection, terms []*term) (*scorer, error) {
 	rows, err := readPostings(tx, shelves, termIDs(terms))
 	if err != nil {
 		return nil, err
 	}
+	// A fixed order of terms makes the sums equal to the last bit on every database.
+	slices.SortFunc(rows, func(a, b postingRow) int {
+		return cmp.Or(cmp.Compare(a.shelf, b.shelf), cmp.Compare(a.block, b.block), cmp.Compare(a.term, b.term))
+	})
 	counts := make(map[int64]int64, len(terms))
 	for _, row := range rows {
 		counts[row.term] += row.entries
 	}
-	weights := make(map[int64]float32, len(terms))
+	s := &scorer{shelves: shelves, rows: rows, weights: make(map[int64]float32, len(terms))}
 	for _, t := range terms {
 		t.entries = counts[t.id]
-		weights[t.id] = float32(shelves.weight(t) * (saturation + 1))
+		s.weights[t.id] = float32(shelves.weight(t) * (saturation + 1))
 	}
-	// A fixed order of terms makes the sums equal to the last bit on every database.
-	slices.SortFunc(rows, func(a, b postingRow) int { return cmp.Compare(a.term, b.term) })
+	return s, nil
+}
 
-	damping, all := shelves.damping(), scores{}
+// eachBlock visits the BM25 scores of all entries, by slot. It uses one buffer for every block,
+// because a short-lived process pays more for fresh memory than for the sums.
+func (s *scorer) eachBlock(visit func(at place, scores []float32)) (err error) {
+	damping, scores := s.shelves.damping(), make([]float32, blockSize)
 	var postings []posting
-	for _, row := range rows {
+	used := 0
+	for i, row := range s.rows {
 		if postings, err = decodePostings(postings[:0], row.data); err != nil {
-			return nil, err
+			return err
 		}
-		block, weight := all.block(place{shelves.names[row.shelf], row.block}), weights[row.term]
+		weight := s.weights[row.term]
 		for _, p := range postings {
 			count := float32(p.count)
-			block[p.slot] += weight * count / (count + damping[p.length])
+			scores[p.slot] += weight * count / (count + damping[p.length])
+			used = max(used, int(p.slot)+1)
+		}
+		if i+1 == len(s.rows) || s.rows[i+1].shelf != row.shelf || s.rows[i+1].block != row.block {
+			visit(place{s.shelves.names[row.shelf], row.block}, scores[:used])
+			clear(scores[:used])
+			used = 0
 		}
 	}
-	return all, nil
+	return nil
+}
+
+func (s *scorer) best(limit int, neighbourShare float32, only func(Key) bool) ([]Hit, error) {
+	top := leaders{limit: limit, only: only}
+	err := s.eachBlock(func(at place, scores []float32) { top.offerBlock(at, scores, neighbourShare) })
+	return top.best(), err
+}
+
+// scoresOf returns the entries' own scores.
+func (s *scorer) scoresOf(keys []Key) (map[Key]float64, error) {
+	found := make(map[Key]float64, len(keys))
+	err := s.eachBlock(func(at place, scores []float32) {
+		for _, key := range keys {
+			if int(key.slot()) < len(scores) && key.place() == at {
+				found[key] = float64(scores[key.slot()])
+			}
+		}
+	})
+	return found, err
 }
 
 // damping is BM25's length term for each packed length.

@@ -29,9 +29,30 @@ const (
 
 // hybrid is the scores of a shortlist, by words and meaning together.
 type hybrid struct {
-	scores scores
+	scores, byWords map[Key]float64
 	// closeness is the cosine, rescaled so that it is 0 for unrelated texts under any model.
 	closeness map[Key]float64
+}
+
+func (h *hybrid) best(limit int) []Hit {
+	top := leaders{limit: limit}
+	for key, score := range h.scores {
+		var beside float64
+		for num := key.Num - neighbourReach; num <= key.Num+neighbourReach; num++ {
+			if num != key.Num {
+				beside = max(beside, h.scores[Key{key.Shelf, num}])
+			}
+		}
+		if score > 0 {
+			top.offer(key, float32(score+neighbourShareHybrid*beside))
+		}
+	}
+	return top.best()
+}
+
+// remote reports an entry that is not worth listing: every vector has a nearest, however far.
+func (h *hybrid) remote(key Key) bool {
+	return h.byWords[key] == 0 && h.closeness[key] < leastCloseness
 }
 
 // closeness reports how near an entry's meaning is to the query's, if both have a vector.
@@ -54,29 +75,39 @@ func (s *search) addMeaning(tx *db.Tx, terms []*term) (*hybrid, error) {
 	if query == nil {
 		return nil, nil
 	}
-	sketched, err := scoreSketches(tx, s.shelves, model, query)
+	shortlist, err := s.shortlist(tx, model, query)
 	if err != nil {
 		return nil, err
 	}
-	shortlist := keysOf(append(
-		s.byWords.best(max(shortlistByWords, s.Limit), neighbourShareByWords, s.Only),
-		sketched.best(max(shortlistBySketch, s.Limit), 0, s.Only)...))
 	cosines, err := readCosines(tx, model, shortlist, query)
 	if err != nil {
 		return nil, err
 	}
-	h := &hybrid{scores: scores{}, closeness: make(map[Key]float64, len(cosines))}
+	h := &hybrid{scores: make(map[Key]float64, len(shortlist)), closeness: make(map[Key]float64, len(cosines))}
+	if h.byWords, err = s.byWords.scoresOf(shortlist); err != nil {
+		return nil, err
+	}
 	scale := wordShare / s.shelves.typicalScore(terms)
 	for _, key := range shortlist {
-		byWords := scale * s.byWords.of(key)
+		byWords := scale * h.byWords[key]
 		closeness := min(0.1+1.2*byWords, 0.6) // an entry with no vector yet is taken to be as close as its words suggest
 		if cosine, ok := cosines[key]; ok {
 			closeness = (cosine - baseline) / (1 - baseline)
 			h.closeness[key] = closeness
 		}
-		h.scores.set(key, byWords+max(closeness-noiseCloseness, 0))
+		h.scores[key] = byWords + max(closeness-noiseCloseness, 0)
 	}
 	return h, nil
+}
+
+func (s *search) shortlist(tx *db.Tx, model int64, query []float32) ([]Key, error) {
+	byWords, err := s.byWords.best(max(shortlistByWords, s.Limit), neighbourShareByWords, s.Only)
+	if err != nil {
+		return nil, err
+	}
+	bySketch := leaders{limit: max(shortlistBySketch, s.Limit), only: s.Only}
+	err = scanSketches(tx, s.shelves, model, query, &bySketch)
+	return keysOf(append(byWords, bySketch.best()...)), err
 }
 
 // typicalScore is about what a good match of these terms scores: midway, geometrically,

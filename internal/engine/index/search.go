@@ -25,7 +25,7 @@ func Search(tx *db.Tx, q Query) ([]Hit, error) {
 		return nil, err
 	}
 	hits, _, err := s.judgeBest(max(q.Limit, minCandidates))
-	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant && !s.resembles(hit.Key) })
+	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant && s.hybrid != nil && s.hybrid.remote(hit.Key) })
 	return hits[:min(len(hits), q.Limit)], err
 }
 
@@ -52,7 +52,7 @@ type search struct {
 	splitter words.Splitter
 	tokens   []words.Token
 	terms    []*term
-	byWords  scores
+	byWords  *scorer
 	hybrid   *hybrid // nil without a model, or before any entry has a vector
 }
 
@@ -80,24 +80,22 @@ func (s *search) score(tx *db.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.byWords, err = scoreTerms(tx, s.shelves, telling); err != nil || s.Meaning == nil {
+	if s.byWords, err = newScorer(tx, s.shelves, telling); err != nil || s.Meaning == nil {
 		return err
 	}
 	s.hybrid, err = s.addMeaning(tx, telling)
 	return err
 }
 
-// resembles reports whether an entry is worth listing at all: every vector has a nearest, however far.
-func (s *search) resembles(key Key) bool {
-	return s.byWords.of(key) > 0 || s.hybrid != nil && s.hybrid.closeness[key] >= leastCloseness
-}
-
 // judgeBest reads and judges the best entries. It also says how many were withheld or repeat a better one.
 func (s *search) judgeBest(count int) (hits []Hit, wasted int, err error) {
 	if s.hybrid == nil {
-		hits = s.byWords.best(count, neighbourShareByWords, s.Only)
+		hits, err = s.byWords.best(count, neighbourShareByWords, s.Only)
 	} else {
-		hits = s.hybrid.scores.best(count, neighbourShareHybrid, nil)
+		hits = s.hybrid.best(count)
+	}
+	if err != nil {
+		return nil, 0, err
 	}
 	candidates, err := loadCandidates(s.Query, hits, &s.splitter)
 	if err != nil {

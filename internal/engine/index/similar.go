@@ -40,11 +40,15 @@ func similar(tx *db.Tx, q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	scored, err := scoreTerms(tx, shelves, probes)
+	byWords, err := newScorer(tx, shelves, probes)
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := loadCandidates(q, scored.best(max(q.Limit, similarCandidates), 0, q.Only), &splitter)
+	hits, err := byWords.best(max(q.Limit, similarCandidates), 0, q.Only)
+	if err != nil {
+		return nil, err
+	}
+	candidates, err := loadCandidates(q, hits, &splitter)
 	if err != nil {
 		return nil, err
 	}

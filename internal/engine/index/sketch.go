@@ -44,13 +44,13 @@ func sketchTable(query []float32) [][256]float32 {
 	return table
 }
 
-// scoreSketches estimates how close each entry is to the query.
-func scoreSketches(tx *db.Tx, shelves collection, model int64, query []float32) (scores, error) {
-	table, all := sketchTable(query), scores{}
+// scanSketches offers every entry with an estimate of how close it is to the query.
+func scanSketches(tx *db.Tx, shelves collection, model int64, query []float32, top *leaders) error {
+	table := sketchTable(query)
 	stride := offsetBytes + len(table)
 	args := db.Args{model}
 	statement := `SELECT shelf, sheaf, data FROM index_sketches WHERE model = $1 AND shelf IN ` + db.List(&args, shelves.ids())
-	err := tx.Each(func(row db.Row) error {
+	return tx.Each(func(row db.Row) error {
 		var shelf, sheaf int64
 		var data sql.RawBytes
 		if err := row.Scan(&shelf, &sheaf, &data); err != nil {
@@ -59,14 +59,14 @@ func scoreSketches(tx *db.Tx, shelves collection, model int64, query []float32) 
 		if len(data)%stride != 0 {
 			return errDamaged
 		}
-		first := Key{shelves.names[shelf], sheaf << sheafBits}
-		estimates := all.block(first.place())[first.slot():]
+		name := shelves.names[shelf]
 		for record := range slices.Chunk(data, stride) {
-			estimates[binary.LittleEndian.Uint16(record)%sheafSize] = lookUp(table, record[offsetBytes:])
+			if estimate := lookUp(table, record[offsetBytes:]); estimate >= top.floor {
+				top.offer(Key{name, sheaf<<sheafBits + int64(binary.LittleEndian.Uint16(record))}, estimate)
+			}
 		}
 		return nil
 	}, statement, args...)
-	return all, err
 }
 
 // lookUp keeps four sums, so that each addition need not wait for the one before.
