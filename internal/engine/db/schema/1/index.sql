@@ -17,7 +17,7 @@ CREATE TABLE index_postings (
     entries INTEGER NOT NULL,
     data    BLOB    NOT NULL,
     PRIMARY KEY (shelf, term, block)
-);
+) WITHOUT ROWID;
 
 CREATE TABLE index_models (
     model    INTEGER PRIMARY KEY,
