@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -37,17 +38,38 @@ func (a *app) exportCommand() *cobra.Command {
 }
 
 func (a *app) exportMarkdown(ctx context.Context, request afterword.ExportRequest) error {
-	if a.json || request.AllProjects {
-		return afterword.Errorf(afterword.Invalid, "--format md writes one project's memory file, so it goes with neither --json nor --all-projects; choose a project with --project")
+	if a.json {
+		return afterword.Errorf(afterword.Invalid, "--format md writes Markdown, not JSON; leave out --json or --format")
 	}
-	project, err := a.client.Project(ctx)
+	if !request.AllProjects {
+		return a.exportProjectMarkdown(ctx, a.client)
+	}
+	all, err := a.client.ListProjects(ctx)
+	if err != nil {
+		return err
+	}
+	for i, project := range all.Projects {
+		if i > 0 {
+			fmt.Fprintln(a.stdout)
+		}
+		caller := a.client.Caller()
+		caller.Project, caller.Checkout = project.ID, afterword.Checkout{}
+		if err := a.exportProjectMarkdown(ctx, a.client.As(caller)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) exportProjectMarkdown(ctx context.Context, client *afterword.Client) error {
+	project, err := client.Project(ctx)
 	if err != nil {
 		return err
 	}
 	const pageSize = 5000
 	var notes []afterword.Note
 	for {
-		page, err := a.client.List(ctx, afterword.ListRequest{Limit: pageSize, Offset: len(notes)})
+		page, err := client.List(ctx, afterword.ListRequest{Limit: pageSize, Offset: len(notes)})
 		if err != nil {
 			return err
 		}

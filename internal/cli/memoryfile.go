@@ -106,6 +106,9 @@ func (a *app) sync(ctx context.Context, copies []filesync.Copy, force bool) erro
 			if file.Behind > 0 {
 				p.linef("  Another clone or branch has changed %s since; --force makes the store match this copy.", plural(file.Behind, "note"))
 			}
+			if file.Faded > 0 {
+				p.linef("  %s arrived too old for briefs. To keep a lesson, move it out of its dated entry.", plural(file.Faded, "note"))
+			}
 		}
 	})
 }
@@ -124,18 +127,24 @@ func (a *app) previewSync(copies []filesync.Copy) error {
 	return a.print(map[string]any{"entries": all}, func(p *printer) {
 		rows := make([][]string, len(all))
 		for i, entry := range all {
-			when := "guidance"
-			if !entry.Guidance {
-				when = "undated"
-			}
-			if !entry.Date.IsZero() {
-				when = entry.Date.Format(time.DateOnly)
-			}
-			rows[i] = []string{fmt.Sprintf("%s:%d", entry.Path, entry.Line), string(entry.Kind), when, entry.Text}
+			rows[i] = []string{fmt.Sprintf("%s:%d", entry.Path, entry.Line), string(entry.Kind), entryLabel(entry.FileEntry), entry.Text}
 		}
 		p.table([]column{{paint: p.dim}, {}, {paint: p.dim}, {}}, rows)
 		p.linef("Found %s. Nothing was stored.", plural(len(all), "lesson"))
 	})
+}
+
+// entryLabel says how an entry will be kept.
+func entryLabel(entry wire.FileEntry) string {
+	switch {
+	case entry.Quiet:
+		return "recall only"
+	case !entry.Date.IsZero():
+		return entry.Date.Format(time.DateOnly)
+	case entry.Guidance:
+		return "guidance"
+	}
+	return "undated"
 }
 
 func (a *app) compactCommand() *cobra.Command {

@@ -202,7 +202,10 @@ func masked(entries []memfile.Entry) (all []wire.FileEntry, secrets int) {
 	for _, e := range entries {
 		text, count := secret.Mask(e.Text)
 		secrets += count
-		all = append(all, wire.FileEntry{Text: text, Kind: e.Kind, Line: e.First, Date: e.Date, Guidance: !e.Journal, FailedRun: e.FailedRun})
+		all = append(all, wire.FileEntry{
+			Text: text, Kind: e.Kind, Line: e.First, Date: e.Date,
+			Guidance: !e.Journal, Quiet: e.Quiet, FailedRun: e.FailedRun, Exported: e.Exported,
+		})
 	}
 	return all, secrets
 }

@@ -48,8 +48,12 @@ type FileEntry struct {
 	Date time.Time      `json:"date,omitzero"`
 	// Guidance does not decay.
 	Guidance bool `json:"guidance,omitempty"`
+	// Quiet keeps its note out of briefs.
+	Quiet bool `json:"quiet,omitempty"`
 	// FailedRun is the run whose failure the entry restates. A store that has the run has learned the failure itself.
 	FailedRun string `json:"failed_run,omitempty"`
+	// Exported is the note that the entry was exported from. A store that has or had that note needs no other.
+	Exported string `json:"exported,omitempty"`
 }
 
 // SyncFileRequest mirrors a copy of a memory file.
@@ -70,11 +74,13 @@ type SyncCounts struct {
 	Retired    int `json:"retired"`
 	// Behind counts the entries that another copy added, edited or removed, and this one has not.
 	Behind int `json:"behind"`
+	// Faded counts the added notes whose dates are so old that they start too weak for briefs.
+	Faded int `json:"faded"`
 }
 
 // Plus adds the counts of two syncs.
 func (c SyncCounts) Plus(o SyncCounts) SyncCounts {
-	return SyncCounts{c.Added + o.Added, c.Unchanged + o.Unchanged, c.Superseded + o.Superseded, c.Retired + o.Retired, c.Behind + o.Behind}
+	return SyncCounts{c.Added + o.Added, c.Unchanged + o.Unchanged, c.Superseded + o.Superseded, c.Retired + o.Retired, c.Behind + o.Behind, c.Faded + o.Faded}
 }
 
 // FileNotesRequest asks for the notes of a memory file's entries.

@@ -67,7 +67,7 @@ func likelier(older, newer *note.Record) *note.Record {
 	return newer
 }
 
-// find returns the note with an entry's words, also if it came from elsewhere, or nil.
+// find returns the note with an entry's words, also if it came from elsewhere, or the one that it was exported from, or nil.
 func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
 	found := m.byKey[key(entry.Text)]
 	if found != nil && found.Live() {
@@ -80,6 +80,9 @@ func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
 	}
 	var args db.Args
 	condition := `digest IN ` + db.List(&args, digests)
+	if entry.Exported != "" {
+		condition += ` OR id = ` + args.Add(entry.Exported)
+	}
 	same, err := note.Select(m.call, condition, args...)
 	slices.SortFunc(same, func(a, b *note.Record) int { return cmp.Compare(a.Num, b.Num) })
 	for _, r := range same {

@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -53,6 +54,9 @@ func (s *syncing) follow(entry wire.FileEntry) error {
 	}
 	s.now[k] = true
 	r, err := s.find(entry)
+	if r != nil {
+		s.now[key(r.Text)] = true // an export words its note differently
+	}
 	switch appeared := s.Force || !s.before[k]; {
 	case err != nil:
 		return err
@@ -78,15 +82,25 @@ func (s *syncing) follow(entry wire.FileEntry) error {
 }
 
 func (s *syncing) setAside(entry wire.FileEntry) error {
-	if entry.FailedRun != "" {
-		_, learned, err := db.One(s.call.Tx, db.Column[int], `SELECT 1 FROM runs WHERE id = $1`, entry.FailedRun)
-		if err != nil || learned {
-			s.counts.Unchanged++
-			return err
-		}
+	known, err := s.knownFirstHand(entry)
+	if known {
+		s.counts.Unchanged++
+	} else {
+		s.unwritten = append(s.unwritten, entry)
 	}
-	s.unwritten = append(s.unwritten, entry)
-	return nil
+	return err
+}
+
+// knownFirstHand reports whether the entry only restates, in other words, a run or a note that is or was in the project.
+func (s *syncing) knownFirstHand(entry wire.FileEntry) (bool, error) {
+	id := cmp.Or(entry.FailedRun, entry.Exported)
+	if id == "" {
+		return false, nil
+	}
+	_, known, err := db.One(s.call.Tx, db.Column[int], `SELECT 1 FROM runs WHERE id = $1 AND project_id = $2
+		UNION ALL SELECT 1 FROM notes WHERE id = $1 AND shelf = $3
+		UNION ALL SELECT 1 FROM tombstones WHERE mark = $1 AND project_id = $2`, id, s.call.Project.ID, s.shelf)
+	return known, err
 }
 
 // saidAgain reports whether the entry is dated after the last news of its note.
@@ -100,6 +114,9 @@ func saidAgain(r *note.Record, entry wire.FileEntry) bool {
 
 // keep ties a live note to the entry. One that a person stated stays theirs, so removing the entry leaves it alone.
 func (s *syncing) keep(r *note.Record, entry wire.FileEntry, appeared bool) error {
+	if entry.Exported == r.ID {
+		return nil // the file follows the note, not the note the file
+	}
 	fromFile := r.Source.Channel == wire.ChannelFile || r.Source.Channel == wire.ChannelLoop
 	if own := r.Source.File == s.Path; own && r.Lasting != entry.Guidance || !own && fromFile && appeared {
 		if err := note.Update(s.call, r, func() { r.Source.File, r.Lasting = s.Path, entry.Guidance }); err != nil {
@@ -165,14 +182,17 @@ func (s *syncing) write(entry wire.FileEntry, older *note.Record) error {
 	}
 	finding := wire.Finding{
 		Draft:   afterword.Draft{Text: entry.Text, Kind: entry.Kind, Ref: fmt.Sprintf("%s:%d", s.Path, entry.Line)},
-		Channel: wire.ChannelFile, File: s.Path, At: entry.Date, Lasting: entry.Guidance,
+		Channel: wire.ChannelFile, File: s.Path, At: entry.Date, Lasting: entry.Guidance, Quiet: entry.Quiet,
 		// An edit that is undone is a new occasion, although its words are old.
 		Occasion: db.NewID("sync"),
 	}
 	if older != nil {
 		finding.Replaces, finding.Reason = older.ID, "its entry was edited in "+s.Path
 	}
-	_, outcome, err := note.Write(s.call, note.Entry{Finding: finding, Silent: s.before == nil})
+	written, outcome, err := note.Write(s.call, note.Entry{Finding: finding, Silent: s.before == nil})
+	if outcome == wire.Created && written.Confidence < s.call.Settings.MinConfidence {
+		s.counts.Faded++
+	}
 	switch {
 	case outcome != wire.Created:
 		s.counts.Unchanged++

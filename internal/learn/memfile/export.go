@@ -2,9 +2,12 @@ package memfile
 
 import (
 	"fmt"
+	"hash/crc32"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -12,7 +15,7 @@ import (
 )
 
 // Export writes a project's notes as a memory file: a section for each kind and a
-// bullet for each note, the oldest first. Ids and dates stand in comments, which Parse passes over.
+// bullet for each note, the oldest first. A comment holds its id, its date and a checksum, by which Parse knows it again.
 func Export(out io.Writer, project string, notes []afterword.Note) error {
 	var text strings.Builder
 	fmt.Fprintf(&text, "# Memory of %s\n", OneLine(project))
@@ -48,8 +51,31 @@ func exported(note afterword.Note) string {
 	if note.Fix != "" {
 		rest += "\nFix: " + OneLine(note.Fix)
 	}
-	text := fmt.Sprintf("- %s <!-- %s, %s -->\n", defuseComments(first), note.ID, note.CreatedAt.Format(time.DateOnly))
-	return text + indented(strings.TrimLeft(rest, "\n"))
+	first, rest = "- "+defuseComments(first), indented(strings.TrimLeft(rest, "\n"))
+	return fmt.Sprintf("%s <!-- %s, %s, %s -->\n%s", first, note.ID, note.CreatedAt.Format(time.DateOnly), checksum(first+"\n"+rest), rest)
+}
+
+func checksum(text string) string {
+	return fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(Identity(text))))
+}
+
+var exportComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.*) <!-- (\w+), (\d{4}-\d\d-\d\d), ([0-9a-f]{8}) -->\s*$`)
+})
+
+// recogniseExported gives the entries that Export wrote, and nobody edited, their note's id and date.
+func (r *reader) recogniseExported(lines []string) {
+	for i := range r.Entries {
+		e := &r.Entries[i]
+		if !strings.Contains(lines[e.First-1], "<!--") {
+			continue
+		}
+		m := exportComment().FindStringSubmatch(lines[e.First-1])
+		if m != nil && m[4] == checksum(m[1]+"\n"+strings.Join(lines[e.First:e.Last], "\n")) {
+			e.Exported = m[2]
+			e.Date, _ = time.Parse(time.DateOnly, m[3]) // no such day is no date
+		}
+	}
 }
 
 // defuseComments keeps a note from opening a comment that would hide the notes after it.

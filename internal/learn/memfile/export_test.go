@@ -3,6 +3,7 @@ package memfile
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -40,4 +41,20 @@ func TestAnExportedNoteCannotSwallowTheNext(t *testing.T) {
 			t.Fatalf("got %+v", got)
 		}
 	})
+}
+
+func TestAnExportedEntryNamesItsNoteUntilItIsEdited(t *testing.T) {
+	t.Parallel()
+	var out strings.Builder
+	day := time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC)
+	note := afterword.Note{ID: "n_1", Kind: afterword.KindPitfall, Text: "The **build** needs\n\ntwo passes", Fix: "changed Makefile", CreatedAt: day}
+	if err := Export(&out, "api", []afterword.Note{note}); err != nil {
+		t.Fatal(err)
+	}
+	if got := Parse(out.String()).Entries; len(got) != 1 || got[0].Exported != "n_1" || !got[0].Date.Equal(day) {
+		t.Errorf("as written: %+v", got)
+	}
+	if got := Parse(strings.Replace(out.String(), "two", "three", 1)).Entries; len(got) != 1 || got[0].Exported != "" {
+		t.Errorf("edited: %+v", got)
+	}
 }

@@ -154,11 +154,27 @@ func (r *reader) unit(u unit, sc scope) {
 	case len(u) == 1 && b.isHeading():
 		topic := heading{label: b.field.label, title: b.field.name}.topic()
 		r.blocks(b.children, sc.under(topic, b.field.label))
-	case !sc.role.teaches() && (sc.journal || len(sc.topics) == 0) && reportsWork(b.text) && len(u) == 1, formulas().story.MatchString(b.text):
-	case len(b.children) == 0 && len(u) == 1 && (endsInColon(b.text) || b.field.bold && b.field.value == "") && !b.field.role.teaches() && !advises(b.text):
-	default:
+	case u.isReport(sc):
+		r.addLessonInReport(b, sc)
+	case !u.isBareLabel():
 		r.lesson(u, sc)
 	}
+}
+
+// isReport reports whether a unit tells of work that was done, in a place where that is no lesson.
+func (u unit) isReport(sc scope) bool {
+	text := u[0].text
+	if formulas().story.MatchString(text) {
+		return true
+	}
+	return len(u) == 1 && !sc.role.teaches() && reportsWork(text) && (sc.journal || len(sc.topics) == 0 && !hasPluralSubject(text))
+}
+
+// isBareLabel reports whether a unit announces something that does not follow.
+func (u unit) isBareLabel() bool {
+	b := u[0]
+	announces := endsInColon(b.text) || b.field.bold && b.field.value == ""
+	return announces && len(u) == 1 && len(b.children) == 0 && !b.field.role.teaches() && !advises(b.text)
 }
 
 // isHeading reports whether a block only names the list under it.

@@ -20,7 +20,7 @@ type heading struct {
 
 var headingPatterns = sync.OnceValue(func() (p struct{ recordID, runID, outcome, revised, numbering, gaps *regexp.Regexp }) {
 	p.recordID = regexp.MustCompile(`^\[?(?:(?:LRN|ERR|FEAT|LL|L|ADR|DEC|D|P|R|G|M)-?\d[\w-]*|(?i:lesson|learning|rule|mistake|pitfall|gotcha) #?\d+)\b\]?`)
-	p.runID = regexp.MustCompile(`(?i)^[\[(]?(?:(?:iteration|iter|run|session|cycle|attempt|loop|round|story|task|sprint)(?: ?#?\d[\d./]*|\s*$|:)|(?-i:[A-Z]{1,8}(?:-[A-Z]+)?-\d+[a-z]?\b))[\])]?`)
+	p.runID = regexp.MustCompile(`(?i)^[\[(]?(?:(?:iteration|iter|run|session|cycle|attempt|loop|round|story|task|sprint)(?: ?#?\d[\d./]*|\s*$|\s*:)|(?-i:[A-Z]{1,8}(?:-[A-Z]+)?-\d+[a-z]?\b))[\])]?`)
 	p.outcome = regexp.MustCompile(`(?i)^(?:done|thrash|hard-cap|human-approved|blocked|interrupted|passed|failed|pass|fail|success|completed?)(?: \(.*\))?$`)
 	p.revised = regexp.MustCompile(`(?i)\b(?:updated|as of|since|until|before|revised|reviewed|stand)\b`)
 	p.numbering = regexp.MustCompile(`^\d{1,3}(?:(?:\.\d+)*[.)] |、)`)

@@ -29,7 +29,7 @@ func readsAsLog(s *section, sc scope) bool {
 		if b.typ == item || b.typ == paragraph {
 			all++
 		}
-		if b.number == "" && reportsWork(b.text) {
+		if b.number == "" && reportsWork(b.text) && (sc.journal || !hasPluralSubject(b.text)) {
 			work++
 		}
 	}
@@ -49,17 +49,37 @@ func (r *reader) log(s *section, sc scope) []*section {
 		return nil
 	}
 	rest := r.troubleAndRemedy(s, sc)
-	if r.marked(s.blocks, sc) || !sc.journal || sc.labelled {
-		return rest
-	}
-	// Nothing is marked as a lesson, so the wording has to tell.
+	labelled := r.marked(s.blocks, sc) || sc.labelled
 	for _, u := range units(s.blocks) {
-		b := u[0]
-		if (b.typ == item || b.typ == paragraph) && b.field.role == none && !isTask(b.text) && !wording().work.opens(b.text) && advises(b.text) {
+		switch b := u[0]; {
+		case b.typ == fence || b.typ == table || u.teaches() || b.field.is(remark) || isTask(b.text):
+		case r.addLessonInReport(b, sc):
+		case !labelled && b.field.role == none && soundsLikeALesson(b.text, sc):
 			r.add(u.text(), u.span(), sc)
 		}
 	}
 	return rest
+}
+
+// soundsLikeALesson judges a line of a log that marks none. Outside an entry, as under "History", only a rule counts.
+func soundsLikeALesson(text string, sc scope) bool {
+	if !sc.journal {
+		return wording().absolute.opens(text)
+	}
+	return !wording().work.opens(text) && advises(text)
+}
+
+// addLessonInReport records the end of a line such as "Fixed lint. Learned: …", and reports whether there was one.
+func (r *reader) addLessonInReport(b *block, sc scope) bool {
+	text := lessonInReport(b.text)
+	if text == "" {
+		return false
+	}
+	if d, _, ok := leadingDate(b.text); ok {
+		sc.date, sc.journal = r.resolve(d, b.First), true
+	}
+	r.add(text, b.Span, sc)
+	return true
 }
 
 // marked reads the blocks whose labels call them lessons, at any depth, and reports whether there were any.

@@ -27,6 +27,12 @@ type Entry struct {
 	Journal bool
 	// FailedRun is the id of the run whose failed check this entry restates.
 	FailedRun string
+	// Exported is the id of the note that [Export] wrote this entry from, unless the entry was edited since.
+	Exported string
+	// Quiet is set for what is worth finding, but not worth a place in a prompt.
+	Quiet bool
+
+	describes bool // it is an inventory or an overview, and gives no advice
 }
 
 // Run is a loop's entry about one run, as far as the next run needs it.
@@ -63,6 +69,8 @@ func Parse(text string) File {
 	if !r.wholeFile(matter, root) {
 		r.document(root)
 	}
+	r.quietenGenerated(lines)
+	r.recogniseExported(lines)
 	slices.SortStableFunc(r.Entries, func(a, b Entry) int { return a.First - b.First })
 	return r.File
 }
@@ -153,6 +161,9 @@ func (r *reader) document(root *section) {
 		sc := scope{logFile: logFile}.under("", h.label)
 		if h.role == negative && len(s.children) == 0 {
 			sc.topics = []string{h.title}
+		}
+		if h.role == convention && len(s.children) > 0 {
+			sc.role = none // "Agent instructions" heads steps and inventories too
 		}
 		opening := sc
 		opening.preamble = true

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// describe gives an entry as "kind date text"; a journal entry's date ends in "j".
+// describe gives an entry as "kind date text"; a journal entry's date ends in "j", and a quiet one's in "q".
 func describe(entries []Entry) []string {
 	var all []string
 	for _, e := range entries {
@@ -20,6 +20,9 @@ func describe(entries []Entry) []string {
 		}
 		if e.Journal {
 			date += "j"
+		}
+		if e.Quiet {
+			date += "q"
 		}
 		all = append(all, fmt.Sprintf("%s %s %s", e.Kind, date, e.Text))
 	}
@@ -109,6 +112,24 @@ Close comes too late.
 	{"a story with a section of lessons", "## US-002: Filters - 2026-01-13\n### Implementation\n- It must sit in the header\n### Learnings\n- The URL holds the filters\n",
 		[]string{"learning 2026-01-13j The URL holds the filters"}},
 	{"pasted from a terminal", "\x1b[32m## 2026-03-04\x1b[0m\n- ต้องล้างแคชก่อนทดสอบ\n", []string{"learning 2026-03-04j ต้องล้างแคชก่อนทดสอบ"}},
+	{"participles that open a lesson", "- Deployed builds read their config from Vault\n- Closed tickets reopen on a reply\n- Updated docs for the release\n",
+		[]string{"learning - Deployed builds read their config from Vault", "learning - Closed tickets reopen on a reply"}},
+	{"state, questions and a rule among them", "# Memory\n## Current State\n- Phase 3 is complete\n## Open Questions\n- Should we move to Postgres?\n" +
+		"## History\n- Never rewrite main\n- Moved to Go in May\n## 2026-02-01\n- Set up the repo and CI\n",
+		[]string{"pitfall - Never rewrite main"}},
+	{"a label right under a bullet", "=== Session 3 - 2026-01-05 ===\nIssues encountered:\n- Chrome needs a sandbox flag\nNext session should:\n- Work on the export\n",
+		[]string{"pitfall 2026-01-05j Chrome needs a sandbox flag"}},
+	{"a lesson at the end of a report", "2026-01-06: Implemented the export. NOTE: the writer must be flushed\n## Iteration 4\n- Fixed lint. Learned: the cache goes stale on a checkout\n",
+		[]string{"learning 2026-01-06j the writer must be flushed", "learning -j the cache goes stale on a checkout"}},
+	{"a record in a language that we do not know", "## 2026-03-03 Välimuisti\n- **Virhe:** vanha avain\n- **Sääntö:** lisää lukitustiedosto\n",
+		[]string{"learning 2026-03-03j Välimuisti: Virhe: vanha avain\n- Sääntö: lisää lukitustiedosto"}},
+	{"steps under a title of instructions", "# Agent Instructions\n## Workflow\n1. Read the plan first\n2. Then pick one story from it\n## Comments\n- One line above each function\n",
+		[]string{"context - Workflow:\n1. Read the plan first\n2. Then pick one story from it", "context - Comments: One line above each function"}},
+	{"a template's opening", "# Learnings\n\nCorrections and insights captured during development.\n\n> Updated whenever a mistake is made.\n", nil},
+	{"a session's topics", "# Lessons\n## Session 2026-02-04: Accounts\n### SQLite dates\n**Fix:** compare the strings\n",
+		[]string{"learning 2026-02-04j SQLite dates: Fix: compare the strings"}},
+	{"a tool's description of the code", "<!-- gen:stack-start -->\n## Languages\n- Go\n- SQL\n## Errors\n- Never return a bare error\n<!-- gen:stack-end -->\n## API\nIt listens on 81.\n",
+		[]string{"context -q Languages:\n- Go\n- SQL", "pitfall - Errors: Never return a bare error", "context - API: It listens on 81."}},
 	{"our own brief", "# Afterword: notes from earlier work\n\n## For this task\n- [n_aaaaaaaaaaa] finding, 2026-03-04, by ci: The port is 81\n    | and never 80\n", nil},
 }
 

@@ -1,6 +1,7 @@
 package memfile
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -111,8 +112,10 @@ func (u unit) takes(b *block) bool {
 func (r *reader) add(text string, at Span, sc scope) {
 	if d, rest, ok := leadingDate(text); ok {
 		text, sc.date, sc.journal = rest, r.resolve(d, at.First), true
-		if (!sc.role.teaches() || sc.role == lesson) && reportsWork(text) {
-			return
+		if !sc.role.teaches() || sc.role == lesson {
+			if text = cmp.Or(lessonInReport(text), text); reportsWork(text) {
+				return
+			}
 		}
 	}
 	if d, ok := bracketedDate(text); ok && sc.date.IsZero() {
@@ -131,7 +134,10 @@ func (r *reader) add(text string, at Span, sc scope) {
 	}
 	kind, prefix := kindOf(text, sc), sc.prefix(text)
 	for _, part := range split(text, longest) {
-		r.Entries = append(r.Entries, Entry{Span: at, Text: prefix + part, Kind: kind, Date: sc.date, Journal: sc.journal})
+		r.Entries = append(r.Entries, Entry{
+			Span: at, Text: prefix + part, Kind: kind, Date: sc.date, Journal: sc.journal,
+			describes: sc.role == reference && kind == afterword.KindContext && !wording().advice.in(part),
+		})
 	}
 }
 
@@ -187,7 +193,7 @@ func kindOf(text string, sc scope) afterword.Kind {
 		return afterword.KindDecision
 	case sc.role == convention:
 		return afterword.KindPattern
-	case (w.warning.in(text) || w.negation.opens(text)) && sc.role != reference:
+	case w.negation.opens(text) || w.warning.in(text) && sc.role != reference:
 		return afterword.KindPitfall
 	case sc.role == lesson || sc.journal || len(sc.topics) == 0 && sc.role == none:
 		return afterword.KindLearning

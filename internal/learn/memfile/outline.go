@@ -85,7 +85,7 @@ func (o *outliner) line() {
 	case o.heading(indent, text), o.item(indent, text):
 	case text[0] == '|':
 		o.continueOr(table, indent, text)
-	case o.open != nil && startsBlock(o.open, text):
+	case o.open != nil && startsBlock(o.open, indent, text):
 		o.add(&block{typ: paragraph, indent: indent, lines: []string{text}})
 	default:
 		o.continueOr(paragraph, indent, text)

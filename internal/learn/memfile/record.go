@@ -45,7 +45,21 @@ func isRecord(s *section, h heading, sc scope) bool {
 	if h.topic() == "" || sc.log && roles[trouble] == 0 && roles[remedy] == 0 {
 		return false
 	}
-	return advice > 0 && (len(roles) > 1 && others <= 2*len(roles) || advice == 1 && others == 0 && !h.role.teaches())
+	return advice > 0 && (len(roles) > 1 && others <= 2*len(roles) || advice == 1 && others == 0 && !h.role.teaches()) ||
+		h.entry && !sc.log && isForm(s.blocks)
+}
+
+// isForm reports whether blocks are a few bold fields, each with its own name: a record in any language.
+func isForm(blocks []*block) bool {
+	const mostFields = 5
+	names := map[string]bool{}
+	for _, b := range blocks {
+		if !b.field.bold || b.field.value == "" || wordCount(b.field.name) > 2 || reportsWork(b.field.value) {
+			return false
+		}
+		names[b.field.name] = true
+	}
+	return len(names) == len(blocks) && len(blocks) > 1 && len(blocks) <= mostFields
 }
 
 // isPlural tells the name of a collection, "Gotchas found", from that of one lesson.

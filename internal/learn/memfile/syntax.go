@@ -81,13 +81,13 @@ func underline(text, next string) int {
 }
 
 // startsBlock tells a line that stands alone from the rest of a hard-wrapped one.
-func startsBlock(open *block, text string) bool {
+func startsBlock(open *block, indent int, text string) bool {
 	previous := open.lines[len(open.lines)-1]
 	if f := readField(text); f.name != "" && (f.bold && f.colon || f.generic && f.role != none && startsUpper(f.name)) {
 		return true
 	}
 	if open.typ != paragraph {
-		return false
+		return indent <= open.indent && startsUpper(text) && endsInColon(text) // it introduces the next list
 	}
 	if _, _, ok := leadingDate(text); ok {
 		return true

@@ -2,6 +2,7 @@ package memfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -59,7 +60,7 @@ func (p phrases) opens(text string) bool {
 	return p.spaced[first] || p.spaced[first+" "+trimWord(strings.ToLower(second))]
 }
 
-var wording = sync.OnceValue(func() (w struct{ advice, command, warning, choice, work, verb, leaning, negation phrases }) {
+var wording = sync.OnceValue(func() (w struct{ advice, command, warning, choice, work, verb, joining, leaning, negation, absolute phrases }) {
 	w.advice = newPhrases(`must, mustn't, never, always, should, shouldn't, don't, do not, avoid, prefer, needs, need to, requires,
 		has to, have to, cannot, can't, won't, doesn't, does not, only works, otherwise, because, beware, careful, remember, make sure,
 		turns out, turned out, learned, gotcha, important, critical, workaround, next time, — use, - use, muss, müssen, nie, niemals, immer,
@@ -71,16 +72,18 @@ var wording = sync.OnceValue(func() (w struct{ advice, command, warning, choice,
 	w.work = newPhrases(`added, created, implemented, fixed, updated, removed, deleted, refactored, renamed, moved, wrote, ran, re-ran, reran,
 		completed, finished, started, merged, committed, pushed, deployed, released, shipped, bumped, upgraded, migrated, replaced, registered,
 		verified, confirmed, tested, reviewed, investigated, documented, wired, built, changed, modified, extended, extracted, cleaned, installed,
-		configured, integrated, marked, opened, closed, resolved, worked on, working on, continued, rewrote, introduced, improved, regenerated,
+		configured, integrated, marked, opened, closed, resolved, worked on, working on, set up, continued, rewrote, introduced, improved, regenerated,
 		implementiert, hinzugefügt, erledigt, 完成, 已完成, 新增, 添加了, 修复了, 实现了, 更新了`)
 	w.verb = newPhrases(`is, are, can, will, may, live, lives, go, goes, get, gets, need, stay`)
+	w.joining = newPhrases(`for, to, and, in, on, of, from, with, at, by, into, across, after, that, so, as, under, via, per`)
+	w.absolute = newPhrases(`always, never, immer, nie, niemals`)
 	w.leaning = newPhrases(`it, it's, its, this, that, that's, these, those, they, so, then, otherwise, instead, but, however, therefore,
 		thus, hence, also, because, which, for example, e.g, das, dies, deshalb, sonst, →, 这, 它, 否则, 所以, 因此`)
 	w.negation = newPhrases(`don't, do not, never, avoid, nie, 不要, 禁止`)
 	return w
 })
 
-var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed, template, aboutFile, preamble *regexp.Regexp }) {
+var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed, aside, template, aboutFile, preamble *regexp.Regexp }) {
 	p.filler = regexp.MustCompile(`^(?:goal met cleanly; no correction needed|none|n/?a|tbd|todo|keine?|无|暂无|same as (?:above|before)|see above|` +
 		`(?:none|nothing)(?: (?:new|yet|notable|special|significant|so far|else|needed|recorded|learned|of note|to (?:add|report|note|record)|this \w+))*|` +
 		`no (?:(?:new|major|significant|notable|further|additional|special|particular) )*(?:learnings?|lessons?|reflection|notes?|issues?|gotchas?|problems?|entries|surprises|patterns?|blockers?)` +
@@ -91,9 +94,10 @@ var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed,
 		`^(?:\S+ ){0,6}(?:reported an error|completed successfully|went (?:smoothly|fine|well)|worked as expected)$`)
 	p.story = regexp.MustCompile(`^(?:US|STORY|TASK)-\d+\b`)
 	p.howFixed = regexp.MustCompile(`^(?i:fixed|resolved) .*\bby \w+ing\b`)
+	p.aside = regexp.MustCompile(`[.;!] +(?i:learned|learnt|lesson(?: learned)?|learning|gotcha|note|til): +(\S.*)`)
 	p.template = regexp.MustCompile(`(?m)^#+ .*(?:YYYY|\[Date)|: \[\pL[\pL ]*\]\n.*: \[\pL[\pL ]*\]$`)
 	p.aboutFile = regexp.MustCompile(`(?i)\bth(?:is|e present) (?:file|document|log|journal|section|supplement|page)\b|\bdiese[rs]? (?:datei|dokument)|本文件|本文档|此文件|このファイル`)
-	p.preamble = regexp.MustCompile(`(?i)\b(?:lessons?|learnings|run history|append-only|newest first|entries|memory (?:file|index|bank)|(?:CLAUDE|AGENTS|GEMINI)\.md|` +
+	p.preamble = regexp.MustCompile(`(?i)\b(?:lessons?|learnings|run history|append-only|newest first|entries|corrections|(?:a|same|past) mistakes?|session start|captured during|memory (?:file|index|bank)|(?:CLAUDE|AGENTS|GEMINI)\.md|` +
 		`(?:notes|guidance|instructions|memory) (?:for|from|that|about|at)|lektionen)\b|^(?:format|freshness|purpose|version|maintained|areas|statuses|categories)\b|教训|经验|写在这里|记录|补充约定`)
 	return p
 })
@@ -134,6 +138,24 @@ func reportsWork(text string) bool {
 	// In "Fixed timeouts are flaky" the first word is an adjective.
 	words := strings.SplitN(text, " ", 4)
 	return len(words) < 3 || !wording().verb.opens(words[2])
+}
+
+// hasPluralSubject tells "Closed tickets reopen" from "Closed tickets for the release". It is
+// only a guess, good where a report of work is not expected and a lost lesson would be worse.
+func hasPluralSubject(text string) bool {
+	words := strings.SplitN(text, " ", 4)
+	return len(words) == 4 && strings.HasSuffix(words[1], "s") && !startsUpper(words[1]) && !wording().joining.opens(words[2]) &&
+		!slices.Contains([]string{"Added", "Created", "Implemented", "Wrote", "Ran"}, words[0])
+}
+
+// lessonInReport returns what follows a mark such as "Learned:" inside a report of work, or "".
+func lessonInReport(text string) string {
+	if _, rest, _ := leadingDate(text); wording().work.opens(rest) {
+		if m := formulas().aside.FindStringSubmatch(rest); m != nil {
+			return m[1]
+		}
+	}
+	return ""
 }
 
 // isTask reports whether text is an item of a to-do list.
