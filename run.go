@@ -127,7 +127,7 @@ type RunReport struct {
 	Usage   []Usage  `json:"usage,omitempty"`
 	// Used names notes that the work relied on. An unknown id is an error.
 	Used []string `json:"used,omitempty"`
-	// Cited is text that the agent wrote. The shown notes whose ids it holds count as used.
+	// Cited is text that the agent wrote. The notes whose ids it holds count as used, unless the run wrote them.
 	Cited string `json:"cited,omitempty"`
 }
 

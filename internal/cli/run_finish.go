@@ -127,6 +127,9 @@ func (a *app) readAgentOutput(name, model string, options *finishOptions) (err e
 	if session.Skipped > 0 {
 		a.warn(fmt.Sprintf("skipped %s of %s that did not hold whole JSON", plural(session.Skipped, "line"), name))
 	}
+	if session.Unreadable > 0 {
+		a.warn(fmt.Sprintf("left out %s of %s that held no number; --tokens-in and --tokens-out correct the totals", plural(session.Unreadable, "token count"), name))
+	}
 	if len(usage) == 0 {
 		a.warn(name + " reports no usage")
 	}
@@ -142,7 +145,7 @@ func (o *finishOptions) addStatedUsage(prices track.Prices, model string) error 
 		return nil
 	}
 	if len(o.request.Usage) > 1 {
-		return afterword.Errorf(afterword.Invalid, "--cost and --tokens-… can correct one --from file, but there are several")
+		return afterword.Errorf(afterword.Invalid, "--cost and --tokens-… can correct one session, but --from gave several")
 	}
 	if len(o.request.Usage) == 0 {
 		o.request.Usage = []afterword.Usage{{Model: model}}

@@ -13,6 +13,7 @@ import (
 	"github.com/afterword/afterword/internal/learn/selfreview"
 	"github.com/afterword/afterword/internal/learn/transcript"
 	"github.com/afterword/afterword/internal/secret"
+	"github.com/afterword/afterword/internal/track"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -20,7 +21,6 @@ const (
 	longestLesson = 2000
 	mostLessons   = 50 // in one run
 	longestDiff   = 60 << 10
-	longestCited  = 1 << 20
 )
 
 // tolerate reports a failure to record something. The agent's work matters more, so the loop goes on.
@@ -34,7 +34,7 @@ func (r *runner) tolerate(what string, err error) {
 func (r *runner) keep(ctx context.Context, answer reply) {
 	ctx, cancel := uninterrupted(ctx)
 	defer cancel()
-	report := afterword.RunReport{Cited: shorten(answer.words, longestCited)}
+	report := afterword.RunReport{Cited: track.Cited(answer.words)}
 	if session := answer.session; session != nil {
 		report.Agent, report.Model, report.Usage = session.Agent, session.Model, r.tracker.Usage(session, r.Model)
 		for _, event := range session.Events {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,15 +52,21 @@ func (p Prices) Estimate(model string, t afterword.Tokens) *float64 {
 		float64(t.CacheRead)*cmp.Or(price.CacheRead, price.Input) + float64(t.CacheWrite)*cmp.Or(price.CacheWrite, price.Input)) / 1e6)
 }
 
-// Usage turns what a session spent into a report, or into none if it spent nothing. The cost is the
-// agent's own figure, plus an estimate for the tokens that it does not cover. Model stands in where
-// the session names none, as Codex's headless output does not.
-func (p Prices) Usage(session *transcript.Session, model string) []afterword.Usage {
+// Usage returns a report for each session in a file that spent something. Model stands
+// in where a session names none, as Codex's headless output does not.
+func (p Prices) Usage(file *transcript.Session, model string) (reports []afterword.Usage) {
+	for _, session := range append(slices.Clip(file.Others), file) {
+		if usage := p.price(session, model); usage.Total() > 0 {
+			reports = append(reports, usage)
+		}
+	}
+	return reports
+}
+
+// price takes the agent's own figure, plus an estimate for the tokens that it does not cover.
+func (p Prices) price(session *transcript.Session, model string) afterword.Usage {
 	spend := session.Spend
 	usage := afterword.Usage{Session: session.ID, Part: spend.Part, Model: cmp.Or(session.Model, model), Tokens: spend.Tokens()}
-	if usage.Total() == 0 {
-		return nil
-	}
 	if len(spend.Costed) > 0 {
 		usage.CostUSD = new(spend.CostUSD)
 	}
@@ -71,5 +78,5 @@ func (p Prices) Usage(session *transcript.Session, model string) []afterword.Usa
 		}
 	}
 	usage.CostEstimated = usage.CostUSD != nil && len(spend.Uncosted) > 0
-	return []afterword.Usage{usage}
+	return usage
 }

@@ -7,14 +7,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/changes"
 	"github.com/afterword/afterword/internal/filesync"
 	"github.com/afterword/afterword/internal/gitcmd"
 	"github.com/afterword/afterword/internal/learn/transcript"
+	"github.com/afterword/afterword/internal/wire"
 	"github.com/afterword/afterword/internal/workspace"
 )
 
@@ -39,7 +40,7 @@ func (t Tracker) warn(format string, args ...any) {
 // whose process has died and syncing the configured memory files.
 func (t Tracker) Start(ctx context.Context, request afterword.StartRunRequest) (afterword.Run, error) {
 	t.Reap(ctx)
-	if err := (filesync.Syncer{Client: t.Client, Workspace: t.Workspace, Warn: func(message string) { t.warn("%s", message) }}).Refresh(ctx); err != nil {
+	if err := (filesync.Syncer{Client: t.Client, Workspace: t.Workspace, Warn: t.Warn}).Refresh(ctx); err != nil {
 		t.warn("the memory files were not synced: %v", err)
 	}
 	request.Branch = cmp.Or(request.Branch, t.Workspace.Branch)
@@ -100,16 +101,23 @@ func (t Tracker) Usage(session *transcript.Session, model string) []afterword.Us
 	return Prices(t.Workspace.Config.Prices).Usage(session, model)
 }
 
-// Citations returns the note ids in an agent's replies, as a report's Cited. The rest of its words stay on this machine.
+// Citations returns the note ids in an agent's replies: see [Cited].
 func Citations(session *transcript.Session) string {
-	var ids strings.Builder
-	id := regexp.MustCompile(`\bn_[a-z0-9]+`)
+	var replies strings.Builder
 	for _, event := range session.Events {
 		if event.Kind == transcript.Reply {
-			for _, cited := range id.FindAllString(event.Text, -1) {
-				ids.WriteString(cited + " ")
-			}
+			replies.WriteString(event.Text + "\n")
 		}
+	}
+	return Cited(replies.String())
+}
+
+// Cited returns the note ids in an agent's words, for a report. The rest of its words stay
+// on this machine, and a brief that it merely repeats cites nothing.
+func Cited(words string) string {
+	var ids strings.Builder
+	for _, id := range wire.NoteIDs(brief.Strip(words)) {
+		ids.WriteString(id + " ")
 	}
 	return ids.String()
 }

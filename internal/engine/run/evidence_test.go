@@ -79,3 +79,14 @@ func TestAContextGetsANoteOnce(t *testing.T) {
 		t.Errorf("got %s, want %s; %d tokens", got, want, w.run(id).BriefTokens)
 	}
 }
+
+func TestANoteThatTheAgentFoundItselfCountsWhenCited(t *testing.T) {
+	w := open(t)
+	found, id := w.learn("found by recall", 0.5), w.task("t")
+	inRun := w.With(func(caller *afterword.Caller) { caller.Run = id })
+	own := enginetest.Must(inRun.Remember(t.Context(), afterword.Draft{Text: "written in the run"}))(t).Note.ID
+	w.finish(id, afterword.RunFailed, afterword.RunReport{Cited: "Followed " + found + ", stored " + own + "."})
+	if used := w.run(id).Used; !slices.Equal(used, []string{found}) {
+		t.Errorf("used %v, want only %s", used, found)
+	}
+}

@@ -2,7 +2,6 @@ package run
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
@@ -103,19 +102,14 @@ func (r *record) markUsed(c *op.Call, ids []string, cited string) error {
 			return afterword.Errorf(afterword.NotFound, "there is no note %.80q in this project to mark as used: `afterword run show %s` lists those shown", id, r.ID)
 		}
 	}
-	if cited != "" {
-		played, err := roles(c, r.ID)
-		if err != nil {
-			return err
-		}
-		for _, role := range played {
-			if strings.Contains(cited, role.noteID) {
-				ids = append(slices.Clip(ids), role.noteID)
-			}
-		}
+	named, err := note.ByIDs(c, wire.NoteIDs(cited))
+	if err != nil {
+		return err
 	}
-	for _, id := range ids {
-		if err := (role{noteID: id, used: true}).addTo(c, r.ID); err != nil {
+	// An agent that reports a note which it has just written or retired did not rely on it.
+	named = slices.DeleteFunc(named, func(n *note.Record) bool { return n.Source.Run == r.ID || !n.Live() })
+	for _, n := range slices.Concat(known, named) {
+		if err := (role{noteID: n.ID, used: true}).addTo(c, r.ID); err != nil {
 			return err
 		}
 	}

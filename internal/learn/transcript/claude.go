@@ -116,7 +116,7 @@ func (c *claude) assistant(row gjson.Result, at time.Time) {
 	}
 	c.s.Failure = ""
 	if id := cmp.Or(message.Get("id").Str, row.Get("uuid").Str); !c.covered[id] {
-		c.responses[id] = claudeResponse{response{message.Get("model").Str, claudeTokens(message.Get("usage"))}, at}
+		c.responses[id] = claudeResponse{response{message.Get("model").Str, c.tokens(message.Get("usage"))}, at}
 	}
 	for _, block := range message.Get("content").Array() {
 		if text := block.Get("text").Str; text != "" && !fromSubagent(row) {
@@ -134,12 +134,12 @@ func (c *claude) assistant(row gjson.Result, at time.Time) {
 	}
 }
 
-func claudeTokens(usage gjson.Result) afterword.Tokens {
+func (c *claude) tokens(usage gjson.Result) afterword.Tokens {
 	return afterword.Tokens{
-		Input:      usage.Get("input_tokens").Int(),
-		Output:     usage.Get("output_tokens").Int(),
-		CacheRead:  usage.Get("cache_read_input_tokens").Int(),
-		CacheWrite: usage.Get("cache_creation_input_tokens").Int(),
+		Input:      c.s.count(usage, "input_tokens"),
+		Output:     c.s.count(usage, "output_tokens"),
+		CacheRead:  c.s.count(usage, "cache_read_input_tokens"),
+		CacheWrite: c.s.count(usage, "cache_creation_input_tokens"),
 	}
 }
 
@@ -147,14 +147,14 @@ func (c *claude) total(row, cost gjson.Result) {
 	models := ByModel{}
 	for model, usage := range row.Get("modelUsage").Map() {
 		models.add(model, afterword.Tokens{
-			Input:      usage.Get("inputTokens").Int(),
-			Output:     usage.Get("outputTokens").Int(),
-			CacheRead:  usage.Get("cacheReadInputTokens").Int(),
-			CacheWrite: usage.Get("cacheCreationInputTokens").Int(),
+			Input:      c.s.count(usage, "inputTokens"),
+			Output:     c.s.count(usage, "outputTokens"),
+			CacheRead:  c.s.count(usage, "cacheReadInputTokens"),
+			CacheWrite: c.s.count(usage, "cacheCreationInputTokens"),
 		})
 	}
 	if len(models) == 0 {
-		models.add("", claudeTokens(row.Get("usage")))
+		models.add("", c.tokens(row.Get("usage")))
 	}
 	if len(models) == 0 {
 		return

@@ -37,7 +37,7 @@ func (c *codex) row(row gjson.Result, at time.Time) {
 	case "item.completed":
 		c.item(row.Get("item"), at)
 	case "turn.completed":
-		c.total, s.Failure = codexTokens(row.Get("usage")), ""
+		c.total, s.Failure = c.tokens(row.Get("usage")), ""
 	case "turn.failed":
 		s.Failure = row.Get("error.message").Str
 	case "session_meta":
@@ -47,7 +47,7 @@ func (c *codex) row(row gjson.Result, at time.Time) {
 	case "turn_context":
 		s.Model = cmp.Or(payload.Get("model").Str, s.Model)
 	case "token_usage_record":
-		c.responses[payload.Get("response_id").Str] = response{cmp.Or(payload.Get("model").Str, s.Model), codexTokens(payload.Get("usage"))}
+		c.responses[payload.Get("response_id").Str] = response{cmp.Or(payload.Get("model").Str, s.Model), c.tokens(payload.Get("usage"))}
 	case "event_msg":
 		c.message(payload, at)
 	case "response_item":
@@ -65,7 +65,7 @@ func (c *codex) message(payload gjson.Result, at time.Time) {
 		c.s.say(Reply, "", payload.Get("message").Str, at)
 	case "token_count":
 		if total := payload.Get("info.total_token_usage"); total.IsObject() {
-			c.total = codexTokens(total)
+			c.total = c.tokens(total)
 		}
 	}
 }
@@ -191,13 +191,13 @@ func unquote(parts []syntax.WordPart) (text string, ok bool) {
 	return text, true
 }
 
-func codexTokens(usage gjson.Result) afterword.Tokens {
-	cached := usage.Get("cached_input_tokens").Int()
+func (c *codex) tokens(usage gjson.Result) afterword.Tokens {
+	cached := c.s.count(usage, "cached_input_tokens")
 	return afterword.Tokens{
-		Input:      usage.Get("input_tokens").Int() - cached,
-		Output:     usage.Get("output_tokens").Int(),
+		Input:      c.s.count(usage, "input_tokens") - cached,
+		Output:     c.s.count(usage, "output_tokens"),
 		CacheRead:  cached,
-		CacheWrite: usage.Get("cache_write_input_tokens").Int(),
+		CacheWrite: c.s.count(usage, "cache_write_input_tokens"),
 	}
 }
 

@@ -64,10 +64,10 @@ func (g *gemini) endReply() {
 
 func (g *gemini) message(row gjson.Result, at time.Time) {
 	id, tokens := row.Get("id").Str, row.Get("tokens")
-	if cached := tokens.Get("cached").Int(); tokens.IsObject() {
+	if cached := g.s.count(tokens, "cached"); tokens.IsObject() {
 		g.responses[id] = response{row.Get("model").Str, afterword.Tokens{
-			Input:     tokens.Get("input").Int() - cached,
-			Output:    tokens.Get("output").Int() + tokens.Get("thoughts").Int(),
+			Input:     g.s.count(tokens, "input") - cached,
+			Output:    g.s.count(tokens, "output") + g.s.count(tokens, "thoughts"),
 			CacheRead: cached,
 		}}
 	}
@@ -111,24 +111,24 @@ func (g *gemini) result(row gjson.Result, at time.Time) {
 		models = map[string]gjson.Result{g.s.Model: stats}
 	}
 	for model, counts := range models {
-		g.responses[g.part+model] = response{model, geminiStats(counts)}
+		g.responses[g.part+model] = response{model, g.stats(counts)}
 	}
 }
 
-func geminiStats(counts gjson.Result) afterword.Tokens {
+func (g *gemini) stats(counts gjson.Result) afterword.Tokens {
 	if tokens := counts.Get("tokens"); tokens.IsObject() {
-		cached := tokens.Get("cached").Int()
+		cached := g.s.count(tokens, "cached")
 		return afterword.Tokens{
-			Input:     max(tokens.Get("input").Int(), tokens.Get("prompt").Int()-cached),
-			Output:    tokens.Get("candidates").Int() + tokens.Get("thoughts").Int(),
+			Input:     max(g.s.count(tokens, "input"), g.s.count(tokens, "prompt")-cached),
+			Output:    g.s.count(tokens, "candidates") + g.s.count(tokens, "thoughts"),
 			CacheRead: cached,
 		}
 	}
 	// The stream's output_tokens leaves out thoughts, but its total has them.
-	prompt, cached := counts.Get("input_tokens").Int(), counts.Get("cached").Int()
+	prompt, cached := g.s.count(counts, "input_tokens"), g.s.count(counts, "cached")
 	return afterword.Tokens{
 		Input:     prompt - cached,
-		Output:    max(counts.Get("output_tokens").Int(), counts.Get("total_tokens").Int()-prompt),
+		Output:    max(g.s.count(counts, "output_tokens"), g.s.count(counts, "total_tokens")-prompt),
 		CacheRead: cached,
 	}
 }

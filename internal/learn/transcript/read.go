@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -58,7 +59,7 @@ type parser struct {
 	foreign bool
 }
 
-func newParser() *parser { return &parser{session: &Session{byID: map[string]int{}}} }
+func newParser() *parser { return &parser{session: newSession()} }
 
 func (p *parser) readFile(path string) error {
 	file, err := os.Open(path)
@@ -116,6 +117,9 @@ func (p *parser) value(text string) {
 }
 
 func (p *parser) row(row gjson.Result) {
+	if id := cmp.Or(row.Get("session_id").Str, row.Get("thread_id").Str); id != "" && p.session.ID != "" && id != p.session.ID {
+		p.nextSession(row)
+	}
 	s := p.session
 	if p.format == nil {
 		if p.format = detect(row, s); p.format == nil {
@@ -130,6 +134,19 @@ func (p *parser) row(row gjson.Result) {
 		s.Ended = at
 	}
 	p.format.row(row, at)
+}
+
+// nextSession closes the session so far if row opens the headless output of another.
+func (p *parser) nextSession(row gjson.Result) {
+	last, next := p.session, newSession()
+	format := detect(row, next)
+	if format == nil {
+		return
+	}
+	last.finish(p.format.spend())
+	next.Events, next.Skipped, next.Unreadable, next.Others = last.Events, last.Skipped, last.Unreadable, append(last.Others, last)
+	last.Events, last.Others = nil, nil
+	p.session, p.format = next, format
 }
 
 // detect picks the format from the first row that only one agent could have written.
@@ -156,8 +173,7 @@ func (p *parser) result() (*Session, error) {
 	if p.format == nil {
 		return nil, ErrUnrecognized
 	}
-	p.session.Spend = p.format.spend()
-	p.session.finish()
+	p.session.finish(p.format.spend())
 	return p.session, nil
 }
 

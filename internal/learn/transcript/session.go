@@ -8,9 +8,13 @@ package transcript
 
 import (
 	"maps"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/afterword/afterword"
 )
@@ -39,9 +43,16 @@ type Session struct {
 	Spend   Spend
 	// Skipped counts the lines that were not JSON, such as a half-written last one.
 	Skipped int
+	// Unreadable counts the token counts that were no number, and so are missing from Spend.
+	Unreadable int
+	// Others are the sessions that came earlier in the same file, as when several outputs were appended to it.
+	// Their events are among this session's.
+	Others []*Session
 
 	byID map[string]int
 }
+
+func newSession() *Session { return &Session{byID: map[string]int{}} }
 
 // Kind tells events apart.
 type Kind string
@@ -139,6 +150,19 @@ func sum(responses map[string]response) ByModel {
 	return total
 }
 
+// count reads a number of tokens. An API may give null for a cache that it did not use.
+func (s *Session) count(usage gjson.Result, name string) int64 {
+	value := usage.Get(name)
+	n, err := strconv.ParseFloat(value.String(), 64)
+	if err == nil && n >= 0 && n < math.MaxInt64 {
+		return int64(n)
+	}
+	if value.Exists() && (value.Type != gjson.Null || !strings.HasPrefix(name, "cache")) {
+		s.Unreadable++
+	}
+	return 0
+}
+
 // record appends an event, or replaces the one with its id: agents write a step again as it advances.
 func (s *Session) record(e Event) {
 	if earlier := s.event(e.ID); earlier != nil {
@@ -177,7 +201,8 @@ func (s *Session) drop(id string) {
 	}
 }
 
-func (s *Session) finish() {
+func (s *Session) finish(spend Spend) {
+	s.Spend = spend
 	s.Events = slices.DeleteFunc(s.Events, func(e Event) bool { return e.Kind == Edit && len(e.Paths) == 0 })
 	s.byID = nil
 	if model := s.Spend.all().busiest(); model != "" {

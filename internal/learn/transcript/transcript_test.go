@@ -232,3 +232,28 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestACountThatIsNoNumberIsReported(t *testing.T) {
+	for count, want := range map[string]int{`7`: 0, `"7"`: 0, `7.0`: 0, `null`: 1, `"n/a"`: 1, `-7`: 1, `1e99`: 1} {
+		s, err := transcript.Read(strings.NewReader(`{"type":"turn.completed","usage":{"cached_input_tokens":null,"input_tokens":` + count + `}}`))
+		if err != nil || s.Unreadable != want || s.Spend.Tokens().Input != int64(7*(1-want)) {
+			t.Errorf("%s: got %+v, %v", count, s, err)
+		}
+	}
+}
+
+func TestAppendedOutputsKeepEachSessionsUsage(t *testing.T) {
+	const claude = `{"type":"result","session_id":"s2","total_cost_usd":1,"result":"Again.","usage":{"input_tokens":9}}` + "\n"
+	s, err := transcript.Read(strings.NewReader(codexHeadless + claude + strings.Replace(claude, "s2", "s3", 1)))
+	if err != nil || s.ID != "s3" || len(s.Others) != 2 {
+		t.Fatalf("got %+v, %v", s, err)
+	}
+	for _, each := range append(s.Others, s) {
+		if each.Spend.Tokens().Total() == 0 {
+			t.Errorf("%s lost its usage", each.ID)
+		}
+	}
+	if s.Events[0].Text != "sh test.sh" {
+		t.Errorf("the first session's events are lost: %+v", s.Events)
+	}
+}
