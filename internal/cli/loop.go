@@ -148,7 +148,10 @@ func (p *printer) loopResult(result loop.Result) {
 	}
 	run := result.Run
 	p.linef("%s %s.", verdict, oneLine(result.Outcome))
-	facts := run.ID + ", " + (time.Duration(run.DurationMS) * time.Millisecond).Round(time.Second).String() + ", " + plural(int(run.FilesChanged), "file") + " changed"
+	facts := run.ID + ", " + (time.Duration(run.DurationMS) * time.Millisecond).Round(time.Second).String()
+	if run.Baseline != "" { // outside git nothing is measured
+		facts += ", " + plural(int(run.FilesChanged), "file") + " changed"
+	}
 	if run.Total() > 0 {
 		facts += ", " + plural(int(run.Total()), "token")
 	}

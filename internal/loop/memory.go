@@ -92,7 +92,7 @@ func (r *runner) readMemory(ctx context.Context) error {
 	}
 	var offered []recollection
 	for i, entry := range entries {
-		if notes[i].Briefable || notes[i].ID == "" && entry.FailedRun != "" {
+		if notes[i].Briefable && !entry.Quiet || notes[i].ID == "" && entry.FailedRun != "" {
 			entry.Text, _ = secret.Mask(entry.Text)
 			offered = append(offered, recollection{entry, notes[i]})
 		}

@@ -112,3 +112,10 @@ func (l *liveLines) flush() {
 		l.progress.say("  │ %s", shorten(line, shownWidth))
 	}
 }
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprint(n, " ", many)
+}

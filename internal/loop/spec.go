@@ -3,6 +3,8 @@ package loop
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -88,6 +90,9 @@ func statements() []statement {
 // ReadSpec reads a loop file. Its memory file is relative to it.
 func ReadSpec(path string) (Spec, error) {
 	text, _, err := textfile.Read(path, maxSpecBytes)
+	if errors.Is(err, fs.ErrNotExist) { // as Invalid, so that a script can tell it from a check that failed
+		return Spec{}, afterword.Errorf(afterword.Invalid, "the loop file %s does not exist; correct the path, or give --goal and --until", path)
+	}
 	if err != nil {
 		return Spec{}, err
 	}
@@ -104,11 +109,12 @@ func parseSpec(name, text string) (Spec, error) {
 	known, seen := statements(), map[string]int{}
 	patterns := make([]*regexp.Regexp, len(known))
 	for i, s := range known {
-		patterns[i] = regexp.MustCompile(`(?i)^` + s.pattern + `\.?(?: +#.*)?$`)
+		patterns[i] = regexp.MustCompile(`(?i)^` + s.pattern + `\.?$`)
 	}
+	joinedChecks := regexp.MustCompile(`(?i)^done.*["”] +(?:passes|finds +nothing)\b[^"“”]* ["“]`)
 	for n, line := range strings.Split(text, "\n") {
-		line = strings.TrimSpace(strings.NewReplacer("\t", " ", "\u00a0", " ").Replace(line))
-		if line == "" || line[0] == '#' {
+		line = withoutComment(strings.NewReplacer("\t", " ", "\u00a0", " ").Replace(line))
+		if line == "" {
 			continue
 		}
 		refuse := func(why string) (Spec, error) {
@@ -123,6 +129,8 @@ func parseSpec(name, text string) (Spec, error) {
 		switch {
 		case groups == nil:
 			return refuse("is not supported; write: " + s.usage)
+		case joinedChecks.MatchString(line):
+			return refuse("holds several checks; give each a line of its own")
 		case len(seen) == 0 && i > 0:
 			return refuse("comes before the loop's name; start the file with: " + known[0].usage)
 		case seen[s.opening] > 0 && !s.repeats:
@@ -135,6 +143,20 @@ func parseSpec(name, text string) (Spec, error) {
 		return Spec{}, afterword.Errorf(afterword.Invalid, "%s holds no loop; start it with: %s", name, known[0].usage)
 	}
 	return spec, nil
+}
+
+// withoutComment trims a line and cuts off its comment. A # inside quotes or before a digit, as in "issue #12", is text.
+func withoutComment(line string) string {
+	line, inQuotes := strings.TrimSpace(line), false
+	for i, r := range line {
+		switch before := line[:i]; {
+		case strings.ContainsRune(`"“”`, r) && !strings.HasSuffix(before, `\`):
+			inQuotes = !inQuotes
+		case r == '#' && (i == 0 || !inQuotes && strings.HasSuffix(before, " ") && strings.IndexAny(line[i:], "0123456789") != 1):
+			return strings.TrimSpace(before)
+		}
+	}
+	return line
 }
 
 // places splits the list after "look at:". The last failure is always shown, so it is left out.

@@ -11,10 +11,10 @@ import (
 
 const everyLine = `# nightly
 loop "keep it green":
-  goal: the café suite passes
-  remember in "notes/loop.md"   # shared with the team
-  look at: src/a.go, "docs/b c.md", and the last failure
-  done when "make test" passes
+  goal: the café suite passes for #12  # and stays so
+  remember in "notes/loop.md"   # not "old.md"
+  look at: src/a.go, "docs/b c.md", and the last failure # no more
+  done when "make test # all" passes # was: done when "make" passes
   done when "sh -c \"make e2e\"" passes 3 times
   done when “grep -r "TODO" src” finds nothing
   each cycle: plan, then act, then observe
@@ -31,9 +31,9 @@ func TestReadSpec(t *testing.T) {
 		}
 		got, err := ReadSpec(filepath.Join(dir, "a.loop"))
 		want := Spec{
-			Name: "keep it green", Goal: "the café suite passes", Memory: filepath.Join(dir, "notes", "loop.md"),
+			Name: "keep it green", Goal: "the café suite passes for #12", Memory: filepath.Join(dir, "notes", "loop.md"),
 			LookAt: []string{"src/a.go", "docs/b c.md"}, Tries: 6, Reflect: true, ReflectOn: "the fixtures", Warning: "ask Ops",
-			Checks: []Check{{"make test", 1, false}, {`sh -c "make e2e"`, 3, false}, {`grep -r "TODO" src`, 1, true}},
+			Checks: []Check{{"make test # all", 1, false}, {`sh -c "make e2e"`, 3, false}, {`grep -r "TODO" src`, 1, true}},
 		}
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%v\n%s", err, diff)
@@ -47,6 +47,7 @@ func TestOtherLinesAreRefusedByNumber(t *testing.T) {
 		"allow edits automatically, but ask me before pushes", "git:", `pipeline "release":`, `loop "second":`, "goal: another",
 		`done when a human confirms "looks right"`, `done when "x" passes 0 times`, "each cycle: plan, then ask me, then act",
 		"after 0 tries: stop", "when it fails: stop", "remember in notes.md",
+		`done when "make" passes and "make lint" passes`, `done when "a" passes 2 times or "b" finds nothing`,
 	} {
 		_, err := parseSpec("a.loop", "loop \"a\":\n  goal: g\n\n  "+line+"\n")
 		if err == nil || !strings.Contains(err.Error(), "a.loop, line 4") {
