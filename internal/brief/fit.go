@@ -23,45 +23,75 @@ type Section struct {
 // Fit returns, for each section, the positions of the entries that fit in the room, in order. Each section is sure
 // of an equal share, so that none crowds out another, and what one leaves unused goes to the rest, the first first.
 func Fit(sections []Section, room int) [][]int {
-	chosen := make([][]int, len(sections))
-	taken := make([][]bool, len(sections))
-	fill := func(at, allowance int) (spent int) {
-		section := sections[at]
-		for i, entry := range section.Entries {
-			cost := len(entry)
-			if len(chosen[at]) == 0 {
-				cost += section.Overhead
-			}
-			if taken[at][i] {
-				continue
-			} else if spent+cost <= allowance {
-				taken[at][i], chosen[at], spent = true, append(chosen[at], i), spent+cost
-			} else if section.Unbroken {
-				break
-			}
+	all := make([]*filling, len(sections))
+	for i, section := range sections {
+		all[i] = &filling{Section: section, taken: make([]bool, len(section.Entries))}
+	}
+	// A first entry may exceed the share, or a crowd of short ones elsewhere would always displace a long one.
+	most := room * 4 / 5
+	for _, f := range sortedBy(all, (*filling).firstCost) {
+		if f.firstCost() <= min(room, most) {
+			room -= f.fill(f.firstCost())
 		}
-		return spent
 	}
 	// The sections that want least go first, and pass on what they do not need.
-	wants, order := make([]int, len(sections)), make([]int, len(sections))
-	for at, section := range sections {
-		taken[at], order[at] = make([]bool, len(section.Entries)), at
-		for _, entry := range section.Entries {
-			wants[at] += len(entry)
+	for waiting := sortedBy(all, (*filling).want); len(waiting) > 0; waiting = waiting[1:] {
+		pool := room
+		for _, f := range waiting {
+			pool += f.spent
 		}
+		room -= waiting[0].fill(min(room, pool/len(waiting)-waiting[0].spent))
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(wants[a], wants[b]) })
-	for served, at := range order {
-		share := room / (len(order) - served)
-		if entries := sections[at].Entries; len(entries) > 0 && len(entries[0])+sections[at].Overhead <= room*4/5 {
-			// A long first entry may exceed the share, or a crowd of short ones elsewhere would always displace it.
-			share = max(share, len(entries[0])+sections[at].Overhead)
-		}
-		room -= fill(at, share)
-	}
-	for at := range sections {
-		room -= fill(at, room)
-		slices.Sort(chosen[at])
+	chosen := make([][]int, len(all))
+	for i, f := range all {
+		room -= f.fill(room)
+		chosen[i] = slices.Sorted(slices.Values(f.chosen))
 	}
 	return chosen
+}
+
+// filling is a section, and what it has been given so far.
+type filling struct {
+	Section
+	taken  []bool
+	chosen []int
+	spent  int
+}
+
+func (f *filling) firstCost() int {
+	if len(f.Entries) == 0 {
+		return 0
+	}
+	return f.Overhead + len(f.Entries[0])
+}
+
+func (f *filling) want() (bytes int) {
+	for _, entry := range f.Entries {
+		bytes += len(entry)
+	}
+	return bytes
+}
+
+// fill takes further entries within an allowance, and returns what they cost.
+func (f *filling) fill(allowance int) (spent int) {
+	for i, entry := range f.Entries {
+		if f.taken[i] {
+			continue
+		}
+		cost := len(entry)
+		if len(f.chosen) == 0 {
+			cost += f.Overhead
+		}
+		if spent+cost <= allowance {
+			f.taken[i], f.chosen, spent = true, append(f.chosen, i), spent+cost
+		} else if f.Unbroken {
+			break
+		}
+	}
+	f.spent += spent
+	return spent
+}
+
+func sortedBy(all []*filling, measure func(*filling) int) []*filling {
+	return slices.SortedStableFunc(slices.Values(all), func(a, b *filling) int { return cmp.Compare(measure(a), measure(b)) })
 }

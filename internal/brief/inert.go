@@ -7,12 +7,17 @@ import (
 	"unicode"
 )
 
+// shellInput matches a here-document or a redirection, which a command needs as it is.
+const shellInput = `<<[A-Z]+(?:\s|$)|< ?/(?:dev|etc|proc|tmp|var)/\w`
+
 var (
 	escapeSequence = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
 	})
 	// A "<" straight after a name, as in Vec<T>, is code and opens nothing; a closing tag is defused wherever it stands.
-	tagStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<(\s*/)|\B<([A-Za-z_!?|])`) })
+	tagStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(` + shellInput + `)|<[\s\p{Z}\p{Cf}]*/|\B<\p{Cf}*[A-Za-z_!?|]`)
+	})
 )
 
 // Printable returns text that cannot steer a terminal or hide words: it has no escape sequences, no controls but
@@ -38,10 +43,18 @@ func Printable(text string) string {
 // inert also keeps text from opening or closing a tag that an agent wraps its context in.
 func inert(text string) string {
 	text = strings.TrimSpace(Printable(text))
-	if strings.Contains(text, "<") {
-		text = tagStart().ReplaceAllString(text, "‹$1$2")
+	if !strings.Contains(text, "<") {
+		return text
 	}
-	return text
+	var defused strings.Builder
+	copied := 0
+	for _, match := range tagStart().FindAllStringSubmatchIndex(text, -1) {
+		if isShell := match[2] >= 0; !isShell {
+			defused.WriteString(text[copied:match[0]] + "‹")
+			copied = match[0] + 1
+		}
+	}
+	return defused.String() + text[copied:]
 }
 
 // Block returns stored text as data for a prompt, with each further line set off.

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -28,6 +29,10 @@ func showProject(c *op.Call, _ wire.None) (afterword.ProjectResponse, error) {
 		response.Warnings = append(response.Warnings, fmt.Sprintf(
 			".afterword.toml names the project %q, which belongs to another remote; if you trust this repository, run `afterword project link %s`", name, name))
 	}
+	if stray := resolved.Stray; stray.ID != "" && !c.Principal.Limited() {
+		response.Warnings = append(response.Warnings, fmt.Sprintf(
+			"this checkout has earlier memory that could not be joined to its project: see `afterword --project %s list`", stray.ID))
+	}
 	return response, err
 }
 
@@ -47,7 +52,10 @@ func (t *table) linkProject(c *op.Call, request afterword.LinkProjectRequest) (r
 	if err := note.RefuseAgents(c, "link projects"); err != nil {
 		return response, err
 	}
-	other, found, err := project.Named(c.Tx, request.Other)
+	if err := project.LockAll(c.Tx); err != nil {
+		return response, err
+	}
+	other, found, err := project.Named(c.Tx, strings.TrimSpace(request.Other))
 	if err != nil {
 		return response, err
 	}

@@ -36,6 +36,9 @@ func readHeader(text string) (first header, err error) {
 		if each.ID == "" || each.Name == "" || !project.Identifies(each.Keys) {
 			return first, afterword.Errorf(afterword.Invalid, "the export's first line has a project with no id, name or keys")
 		}
+		if _, err := each.days(); err != nil {
+			return first, err
+		}
 	}
 	op.Sanitize(&first)
 	return first, nil
@@ -43,6 +46,10 @@ func readHeader(text string) (first header, err error) {
 
 func (a archive) read(text string, first header) (line, error) {
 	read := line{text: []byte(text)}
+	if trimmed := strings.TrimSpace(text); trimmed == "{" || trimmed[0] != '{' {
+		return read, afterword.Errorf(afterword.Invalid,
+			`expected one whole JSON object, such as {"text": "..."}, but got %.40q: `+"`jq -c '.[]'` makes such lines of a JSON list, and `afterword sync` reads Markdown", trimmed)
+	}
 	var head struct {
 		Record  string `json:"record"`
 		Project any    `json:"project"` // a plain note from elsewhere may have anything here
@@ -87,7 +94,7 @@ func (a archive) each(request afterword.ImportRequest, first header, visit func(
 	return nil
 }
 
-func (a archive) check(_ *op.Call, request afterword.ImportRequest) (afterword.ImportResponse, error) {
+func (a archive) check(c *op.Call, request afterword.ImportRequest) (afterword.ImportResponse, error) {
 	first, err := readHeader(request.Header)
 	if err != nil {
 		return afterword.ImportResponse{}, err
@@ -96,8 +103,8 @@ func (a archive) check(_ *op.Call, request afterword.ImportRequest) (afterword.I
 		if read.record != nil {
 			return read.record.Check(read.text)
 		}
-		_, err := note.Tidy(read.draft)
-		return err
+		c.Sanitize(&read.draft)
+		return note.CheckDraft(c, read.draft)
 	})
 }
 
@@ -161,14 +168,20 @@ func enter(c *op.Call, first header, exported exportedProject) (target *op.Call,
 	if err != nil {
 		return nil, err
 	}
-	for _, date := range exported.ActiveDays {
+	days, err := exported.days()
+	for i := 0; err == nil && i < len(days); i++ {
+		err = project.MarkActive(c.Tx, target.Project.ID, days[i])
+	}
+	return target, err
+}
+
+func (p exportedProject) days() (days []time.Time, err error) {
+	for _, date := range p.ActiveDays {
 		day, err := time.Parse(time.DateOnly, date)
 		if err != nil {
 			return nil, afterword.Errorf(afterword.Invalid, "the export's first line has the day %.30q, which is not YYYY-MM-DD", date)
 		}
-		if err := project.MarkActive(c.Tx, target.Project.ID, day); err != nil {
-			return nil, err
-		}
+		days = append(days, day)
 	}
-	return target, nil
+	return days, nil
 }

@@ -3,9 +3,11 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -17,14 +19,17 @@ const patience = time.Minute
 // DB is a store. It is safe for concurrent use, also by many processes.
 type DB struct {
 	backend backend
+	// schema has the steps that lead to the format that the store is to have.
+	schema fs.FS
+	format int
 }
 
 // backend is what differs between the two databases.
 type backend interface {
 	// begin starts a transaction. Calling end, with the result of the commit, gives its final result.
 	begin(ctx context.Context, write bool) (tx *sql.Tx, end func(error) error, err error)
-	// format returns the stored format's version: 0 for a new store.
-	format(tx *Tx) (int, error)
+	// format returns the stored format's version: 0 for a new store. It may trust a recent sight of the wanted one.
+	format(tx *Tx, wanted int) (int, error)
 	setFormat(tx *Tx, version int) error
 	// prepareMigration runs outside any transaction, before the store leaves the given format.
 	prepareMigration(ctx context.Context, from int) error
@@ -50,7 +55,7 @@ func Open(location string) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &DB{backend: chosen}, nil
+	return &DB{backend: chosen, schema: schema, format: Format}, nil
 }
 
 // IsPostgres reports whether a location is a PostgreSQL URL.
@@ -124,7 +129,7 @@ func (d *DB) transact(ctx context.Context, write bool, work func(*Tx) error) (er
 	if err := work(tx); err != nil {
 		return err
 	}
-	if err := tx.saveCounters(); err != nil {
+	if err := cmp.Or(tx.broken, tx.saveCounters()); err != nil {
 		return err
 	}
 	return begun.Commit()

@@ -23,19 +23,19 @@ var schema embed.FS
 type behindError struct{ format int }
 
 func (e behindError) Error() string {
-	return fmt.Sprintf("the store has format %d and needs format %d", e.format, Format)
+	return fmt.Sprintf("the store has the older format %d", e.format)
 }
 
 func (d *DB) requireCurrent(tx *Tx) error {
-	format, err := d.backend.format(tx)
+	format, err := d.backend.format(tx, d.format)
 	switch {
 	case err != nil:
 		return err
-	case format < Format:
+	case format < d.format:
 		return behindError{format}
-	case format > Format:
+	case format > d.format:
 		return afterword.Errorf(afterword.Conflict,
-			"the store has format %d, from a newer version of Afterword, and this one reads format %d: upgrade Afterword", format, Format)
+			"the store has format %d, from a newer version of Afterword, and this one reads format %d: upgrade Afterword", format, d.format)
 	}
 	return nil
 }
@@ -49,21 +49,21 @@ func (d *DB) migrate(ctx context.Context, from int) error {
 			return err
 		}
 		// Another process may have migrated while this one waited.
-		format, err := d.backend.format(tx)
-		if err != nil || format >= Format {
+		format, err := d.backend.format(tx, d.format)
+		if err != nil || format >= d.format {
 			return err
 		}
-		for next := format + 1; next <= Format; next++ {
-			if err := apply(tx, next); err != nil {
+		for next := format + 1; next <= d.format; next++ {
+			if err := d.apply(tx, next); err != nil {
 				return err
 			}
 		}
-		return d.backend.setFormat(tx, Format)
+		return d.backend.setFormat(tx, d.format)
 	})
 }
 
-func apply(tx *Tx, format int) error {
-	names, err := fs.Glob(schema, fmt.Sprintf("schema/%d/*.sql", format))
+func (d *DB) apply(tx *Tx, format int) error {
+	names, err := fs.Glob(d.schema, fmt.Sprintf("schema/%d/*.sql", format))
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func apply(tx *Tx, format int) error {
 		if strings.HasSuffix(name, foreign) {
 			continue
 		}
-		content, err := schema.ReadFile(name)
+		content, err := fs.ReadFile(d.schema, name)
 		if err != nil {
 			return err
 		}

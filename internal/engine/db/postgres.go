@@ -23,8 +23,14 @@ const postgresConnections = 16
 
 type postgres struct {
 	pool *sql.DB
-	// confirmed is when the format was last seen to be current, in Unix seconds. It saves most transactions two queries.
-	confirmed atomic.Int64
+	// seen saves most transactions the two queries for the format.
+	seen atomic.Pointer[sighting]
+}
+
+// sighting is the format that the store had in one second of Unix time.
+type sighting struct {
+	second int64
+	format int
 }
 
 func openPostgres(url string) (*postgres, error) {
@@ -51,19 +57,17 @@ func (p *postgres) begin(ctx context.Context, write bool) (*sql.Tx, func(error) 
 	return tx, func(err error) error { return err }, err
 }
 
-func (p *postgres) format(tx *Tx) (int, error) {
+func (p *postgres) format(tx *Tx, wanted int) (int, error) {
 	now := time.Now().Unix()
-	if p.confirmed.Load() == now {
-		return Format, nil
+	if seen := p.seen.Load(); seen != nil && seen.second == now && seen.format == wanted {
+		return wanted, nil
 	}
 	_, exists, err := One(tx, Column[int], `SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = 'afterword_format'`)
 	if err != nil || !exists {
 		return 0, err
 	}
 	format, _, err := One(tx, Column[int], `SELECT max(version) FROM afterword_format`)
-	if format == Format {
-		p.confirmed.Store(now)
-	}
+	p.seen.Store(&sighting{now, format})
 	return format, err
 }
 

@@ -5,12 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -19,164 +16,33 @@ import (
 	"github.com/afterword/afterword"
 )
 
-// linger is how long connections outlive their last transaction. Once they close, the file is whole and no process
-// holds it, so that it can be copied or replaced under a long-running server.
-const linger = 100 * time.Millisecond
-
-// The busy timeout is short because SQLite cannot be cancelled while it waits; DB.persist does the long waiting.
-const sqliteOptions = "_pragma=busy_timeout(200)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=cache_size(-16000)&_txlock=immediate"
-
 var (
 	errReplaced  = errors.New("the file was replaced during a write")
 	errLogInUse  = errors.New("another process is still reading the log")
 	errWALSwitch = errors.New("cannot switch to write-ahead logging")
 )
 
-type sqliteFile struct {
-	path string
-	// turn queues this process's writers, which would otherwise poll for the file's lock.
-	turn chan struct{}
-
-	mutex  sync.Mutex
-	pool   *sql.DB
-	opened fs.FileInfo // the file that pool is connected to
-	users  int
-	idle   *time.Timer
-}
-
-func openSQLite(path string) (*sqliteFile, error) {
-	path, err := filepath.Abs(path)
-	return &sqliteFile{path: path, turn: make(chan struct{}, 1)}, err
-}
-
-// FileURI spells a path so that no character in it is taken for URI syntax.
-func FileURI(path, options string) string {
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
-	return uri.String()
-}
-
-// acquire returns connections to the file that is now at the path. Call release when done with them.
-func (s *sqliteFile) acquire() (*sql.DB, fs.FileInfo, error) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	info, err := statOrCreate(s.path)
-	if err != nil {
-		return nil, nil, fmt.Errorf("cannot open the store: %w", err)
-	}
-	if s.pool != nil && !os.SameFile(info, s.opened) {
-		if s.users > 0 {
-			return nil, nil, errReplaced
-		}
-		_ = s.disconnect() // the old file is gone, whatever closing it says
-	}
-	if s.pool == nil {
-		options := sqliteOptions
-		if frozen(s.path) {
-			options += "&mode=ro&immutable=1"
-		}
-		if s.pool, err = sql.Open("sqlite", FileURI(s.path, options)); err != nil {
-			return nil, nil, err
-		}
-		s.pool.SetMaxOpenConns(8)
-		s.pool.SetMaxIdleConns(8)
-		s.opened = info
-	}
-	s.users++
-	return s.pool, s.opened, nil
-}
-
-func (s *sqliteFile) release() {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.users--; s.users > 0 {
-		return
-	}
-	if s.idle != nil {
-		s.idle.Reset(linger)
-		return
-	}
-	s.idle = time.AfterFunc(linger, func() {
-		s.mutex.Lock()
-		defer s.mutex.Unlock()
-		if s.users == 0 {
-			_ = s.disconnect() // what was committed is in the log, which the next connection reads
-		}
-	})
-}
-
-func (s *sqliteFile) disconnect() error {
-	pool := s.pool
-	if s.pool = nil; pool == nil {
-		return nil
-	}
-	return pool.Close()
-}
-
-func (s *sqliteFile) close() error {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.idle != nil {
-		s.idle.Stop()
-	}
-	return s.disconnect()
-}
-
-// creating keeps a file from being opened by SQLite while this process still holds the descriptor that made it:
-// closing any descriptor of a file drops all of the process's locks on it.
-var creating sync.Mutex
-
-// statOrCreate makes a missing store an empty file that only its user can read. SQLite gives the log the same mode.
-func statOrCreate(path string) (fs.FileInfo, error) {
-	creating.Lock()
-	defer creating.Unlock()
-	if info, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
-		return info, err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if err == nil {
-		err = file.Close()
-	}
-	if err != nil && !errors.Is(err, fs.ErrExist) {
-		return nil, err
-	}
-	return os.Stat(path)
-}
-
-// frozen reports whether the store is in a read-only folder with no log. SQLite cannot make the log's index there,
-// and reads such a file only when told that it does not change.
-func frozen(path string) bool {
-	if writable(filepath.Dir(path)) {
-		return false
-	}
-	_, err := os.Stat(path + "-wal")
-	return err != nil
-}
-
 func (s *sqliteFile) begin(ctx context.Context, write bool) (*sql.Tx, func(error) error, error) {
-	leave := func() {}
+	pool, err := s.acquire()
+	if err != nil {
+		return nil, nil, err
+	}
 	if write {
 		select {
 		case s.turn <- struct{}{}:
-			leave = func() { <-s.turn }
 		case <-ctx.Done():
+			s.release()
 			return nil, nil, ctx.Err()
 		}
 	}
-	pool, opened, err := s.acquire()
-	if err != nil {
-		leave()
-		return nil, nil, err
-	}
 	end := func(err error) error {
-		s.release()
-		leave()
-		if write && err == nil {
-			if info, err := os.Stat(s.path); err != nil || !os.SameFile(info, opened) {
-				return errReplaced
-			}
+		defer s.release()
+		if !write {
+			return err
+		}
+		<-s.turn
+		if err == nil && s.replaced() {
+			return errReplaced // the commit went to a file that nobody will read again
 		}
 		return err
 	}
@@ -189,7 +55,7 @@ func (s *sqliteFile) begin(ctx context.Context, write bool) (*sql.Tx, func(error
 
 // outside runs work on a connection that is in no transaction.
 func (s *sqliteFile) outside(ctx context.Context, work func(*sql.Conn) error) error {
-	pool, _, err := s.acquire()
+	pool, err := s.acquire()
 	if err != nil {
 		return err
 	}
@@ -202,7 +68,7 @@ func (s *sqliteFile) outside(ctx context.Context, work func(*sql.Conn) error) er
 	return work(connection)
 }
 
-func (s *sqliteFile) format(tx *Tx) (int, error) {
+func (s *sqliteFile) format(tx *Tx, _ int) (int, error) {
 	format, _, err := One(tx, Column[int], `PRAGMA user_version`)
 	return format, err
 }
@@ -213,12 +79,20 @@ func (s *sqliteFile) setFormat(tx *Tx, version int) error {
 
 func (s *sqliteFile) prepareMigration(ctx context.Context, from int) error {
 	if from > 0 {
-		return s.backup(ctx, fmt.Sprintf("%s.format-%d.bak", s.path, from))
-	}
-	if err := keepPrivate(filepath.Dir(s.path)); err != nil {
-		return err
+		return s.backup(ctx, fmt.Sprintf("%s%s%d.bak", s.path, migrationBackupInfix, from), from)
 	}
 	return s.outside(ctx, func(connection *sql.Conn) error {
+		var foreign bool
+		err := connection.QueryRowContext(ctx, `SELECT user_version = 0 AND EXISTS (SELECT 1 FROM sqlite_schema) FROM pragma_user_version`).Scan(&foreign)
+		if err != nil {
+			return err
+		}
+		if foreign {
+			return afterword.Errorf(afterword.Internal, "%s is another program's database; it was left as it is: move it away, or set AFTERWORD_HOME", s.path)
+		}
+		if err := keepPrivate(filepath.Dir(s.path)); err != nil {
+			return err
+		}
 		var mode string
 		if err := connection.QueryRowContext(ctx, `PRAGMA journal_mode = WAL`).Scan(&mode); err != nil || mode == "wal" {
 			return err

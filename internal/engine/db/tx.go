@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -17,6 +18,9 @@ type Tx struct {
 	statements map[string]*sql.Stmt
 	locks      map[string]bool
 	counters   map[counter]int64
+	// broken is the first statement's failure. On a full disk SQLite rolls back by itself, and would then commit
+	// each further statement alone.
+	broken error
 }
 
 // Row is a result that can be scanned.
@@ -50,7 +54,7 @@ func (tx *Tx) Change(query string, args ...any) (int, error) {
 		result, err = tx.tx.ExecContext(tx.statementContext(), query, args...)
 	}
 	if err != nil {
-		return 0, err
+		return 0, tx.fail(err)
 	}
 	changed, err := result.RowsAffected()
 	return int(changed), err
@@ -69,7 +73,7 @@ func (tx *Tx) Each(visit func(Row) error, query string, args ...any) error {
 		rows, err = tx.tx.QueryContext(tx.statementContext(), query, args...)
 	}
 	if err != nil {
-		return err
+		return tx.fail(err)
 	}
 	defer rows.Close()
 	for rows.Next() {
@@ -77,20 +81,25 @@ func (tx *Tx) Each(visit func(Row) error, query string, args ...any) error {
 			return err
 		}
 	}
-	return rows.Err()
+	return tx.fail(rows.Err())
+}
+
+func (tx *Tx) fail(err error) error {
+	tx.broken = cmp.Or(tx.broken, err)
+	return err
 }
 
 // prepared keeps SQLite from parsing a repeated statement again. PostgreSQL's driver has a cache of its own.
 func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
-	if tx.postgres {
-		return nil, nil
+	if tx.broken != nil || tx.postgres {
+		return nil, tx.broken
 	}
 	if statement, ok := tx.statements[query]; ok {
 		return statement, nil
 	}
 	statement, err := tx.tx.PrepareContext(tx.statementContext(), query)
 	if err != nil {
-		return nil, err
+		return nil, tx.fail(err)
 	}
 	if tx.statements == nil {
 		tx.statements = map[string]*sql.Stmt{}

@@ -4,4 +4,4 @@ package db
 
 import "golang.org/x/sys/unix"
 
-func writable(folder string) bool { return unix.Access(folder, unix.W_OK) == nil }
+func writable(path string) bool { return unix.Access(path, unix.W_OK) == nil }

@@ -29,6 +29,14 @@ func (r *Record) Decays() bool {
 		r.Source.Channel != wire.ChannelStatement && r.Trigger == afterword.Trigger{}
 }
 
+// ceiling returns the most confidence that the note can have.
+func (r *Record) ceiling() float64 {
+	if r.Source.Channel == wire.ChannelReview {
+		return reviewCeiling
+	}
+	return 1
+}
+
 // clock returns how many days that count for decay passed between two times.
 type clock func(from, to time.Time) int
 
@@ -50,11 +58,7 @@ func appraise(c *op.Call, r *Record) error {
 	if err != nil {
 		return err
 	}
-	ceiling := 1.0
-	if r.Source.Channel == wire.ChannelReview {
-		ceiling = reviewCeiling
-	}
-	confidence, reached := min(r.Start, ceiling), r.CreatedAt
+	confidence, reached := min(r.Start, r.ceiling()), r.CreatedAt
 	advance := func(to time.Time) {
 		if !to.After(reached) { // a clock that went back undoes nothing
 			return
@@ -71,7 +75,7 @@ func appraise(c *op.Call, r *Record) error {
 		if event.Kind == Restored {
 			change = max(0, r.Start-confidence)
 		}
-		confidence = max(0, min(ceiling, confidence+change))
+		confidence = max(0, min(r.ceiling(), confidence+change))
 		event.change, event.confidence = rounded(change), rounded(confidence)
 	}
 	advance(c.Now)

@@ -15,6 +15,7 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/suggest"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // The limits on a note, in bytes.
@@ -64,6 +65,21 @@ func Tidy(draft afterword.Draft) (afterword.Draft, error) {
 	)
 }
 
+// CheckDraft refuses, without the store, what the caller could not write.
+func CheckDraft(c *op.Call, draft afterword.Draft) error {
+	_, err := build(c, Entry{Finding: wire.Finding{Draft: draft}})
+	return err
+}
+
+// checkLimits bounds what a record has beyond its draft. PostgreSQL cannot index more than about 2.7 KB.
+func (r *Record) checkLimits() error {
+	return cmp.Or(
+		op.Within("the reason", r.Reason, MaxQuote), op.Within("the fix", r.Fix, MaxQuote), op.Within("the fingerprint", r.Fingerprint, maxName),
+		op.Within("the memory file's path", r.Source.File, maxName), op.Within("the run's id", r.Source.Run, maxName),
+		op.Within("the author", r.Source.Actor, maxName),
+	)
+}
+
 func checkTrigger(draft afterword.Draft) error {
 	if draft.Block && draft.WhenCommand == "" && draft.WhenFile == "" && len(draft.Files) == 0 {
 		return afterword.Errorf(afterword.Invalid, "a blocking note must say what it blocks: add --when-command, --when-file or --file")
@@ -94,7 +110,7 @@ func cleanAnchor(anchor string) string {
 
 // Fold returns text without the differences that leave a note the same: case, spacing, Unicode form and closing punctuation.
 func Fold(text string) string {
-	folded := strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(text))), " ")
+	folded := strings.Join(strings.Fields(strings.ToLower(strings.ToUpper(norm.NFKC.String(text)))), " ")
 	return cmp.Or(strings.TrimRight(folded, " .!?,;:。、।۔؟"), folded)
 }
 

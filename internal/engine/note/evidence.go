@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -72,7 +73,10 @@ func AddEvent(c *op.Call, r *Record, event Event) (added bool, err error) {
 		return false, err
 	}
 	r.Events = append(r.Events, event)
-	return true, appraise(c, r)
+	if event.Kind.change() < 0 {
+		err = c.Exec(`UPDATE notes SET stamina = $2 WHERE id = $1`, r.ID, r.stamina())
+	}
+	return true, cmp.Or(err, appraise(c, r))
 }
 
 func (r *Record) hasEvent(kind EventKind, source string) bool {

@@ -1,6 +1,7 @@
 package note
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -12,6 +13,10 @@ import (
 
 // NewestFirst orders a selection.
 const NewestFirst = ` ORDER BY created_at DESC, num DESC, shelf`
+
+func oldestFirst(a, b *Record) int {
+	return cmp.Or(a.CreatedAt.Compare(b.CreatedAt), cmp.Compare(a.Num, b.Num), cmp.Compare(a.Shelf, b.Shelf))
+}
 
 // ByIDs returns those of the notes that exist and that the caller may see, in no order.
 func ByIDs(c *op.Call, ids []string) ([]*Record, error) {
@@ -56,6 +61,22 @@ func Each(c *op.Call, visit func(*Record) error, condition string, args ...any) 
 			return err
 		}
 		shelf, num = records[len(records)-1].Shelf, records[len(records)-1].Num
+		for _, record := range records {
+			if err := visit(record); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// eachOn is [Each] for one shelf. The condition's parameters start at $3.
+func eachOn(c *op.Call, shelf string, visit func(*Record) error, condition string, args ...any) error {
+	for num := int64(0); ; {
+		records, err := Select(c, `shelf = $1 AND num > $2 AND (`+condition+`) ORDER BY num LIMIT 1000`, append([]any{shelf, num}, args...)...)
+		if err != nil || len(records) == 0 {
+			return err
+		}
+		num = records[len(records)-1].Num
 		for _, record := range records {
 			if err := visit(record); err != nil {
 				return err

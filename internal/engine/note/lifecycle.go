@@ -3,9 +3,12 @@ package note
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
 )
 
@@ -19,69 +22,72 @@ func refuseReplaced(r *Record) error {
 	return afterword.Errorf(afterword.Conflict, "note %s was already replaced by %s; act on that one", r.ID, r.ReplacedBy)
 }
 
-// replace ends a note in favour of its successor.
+// replace ends a note in favour of its successor, and links the two.
 func replace(c *op.Call, older, successor *Record, by Ender, reason string) error {
+	if err := mayChange(c, older); err != nil {
+		return err
+	}
+	if successor.Replaces == "" {
+		if err := Update(c, successor, func() { successor.Replaces = older.ID }); err != nil {
+			return err
+		}
+	}
 	return Update(c, older, func() {
 		older.State, older.ReplacedBy, older.EndedBy, older.Reason = afterword.StateSuperseded, successor.ID, by, reason
+		older.ToReplace, older.Unaccepted = "", false
 	})
 }
 
 // activate makes a note the active one under its key, and carries out the replacement that it proposed.
 func activate(c *op.Call, r *Record, by Ender) error {
-	older, err := predecessor(c, r, "")
-	if err == nil && older == nil && r.ToReplace != "" {
-		older, err = selectOne(c, `id = $1 AND state <> 'superseded'`, r.ToReplace)
-	}
-	if err != nil {
-		return err
-	}
-	if older != nil && older.State != afterword.StateActive && older.ID != r.ToReplace {
-		older = nil
-	}
-	err = Update(c, r, func() {
-		r.State, r.ToReplace = afterword.StateActive, ""
-		if older != nil {
-			r.Replaces = cmp.Or(r.Replaces, older.ID)
+	if r.State != afterword.StateActive {
+		older, err := selectOne(c, `id = $1 AND state <> 'superseded'`, r.ToReplace)
+		if err := cmp.Or(err, Update(c, r, func() { r.State, r.ToReplace = afterword.StateActive, "" })); err != nil {
+			return err
 		}
-	})
-	if err != nil || older == nil {
+		if older != nil {
+			if err := replace(c, older, r, by, r.Reason); err != nil {
+				return err
+			}
+		}
+	}
+	holder, err := keyHolder(c, r)
+	if err != nil || holder == nil || holder.State != afterword.StateActive {
 		return err
 	}
-	if err := mayChange(c, older); err != nil {
-		return err
-	}
-	return replace(c, older, r, by, r.Reason)
+	return replace(c, holder, r, by, r.Reason)
 }
 
 // Supersede writes an entry in the place of a note, on that note's shelf. If the entry repeats another live note,
 // that one becomes the successor.
 func Supersede(c *op.Call, older *Record, entry Entry) (*Record, error) {
-	if err := refuseReplaced(older); err != nil {
-		return nil, err
-	}
 	entry.Scope = afterword.ScopeProject
 	fresh, err := build(c, entry)
-	if err != nil {
+	if err := cmp.Or(refuseReplaced(older), err); err != nil {
 		return nil, err
 	}
 	if fresh.place(older.Shelf); needsAcceptance(c, fresh) {
 		fresh.State = afterword.StateProposed
 	}
-	same, err := findSame(c, fresh)
+	others, err := twins(c, fresh)
 	if err != nil {
 		return nil, err
 	}
-	if same == nil || same.ID == older.ID || same.State != afterword.StateActive || fresh.State != afterword.StateActive {
-		return fresh, create(c, fresh, older, entry)
+	successor := mostCurrent(slices.DeleteFunc(others, func(r *Record) bool { return r.ID == older.ID || !r.Live() }))
+	switch {
+	case successor == nil:
+		successor, err = fresh, create(c, fresh, older, entry)
+	case fresh.State == afterword.StateProposed || successor.State == afterword.StateProposed && !vouchesFor(c, successor):
+		return nil, afterword.Errorf(afterword.Conflict, "note %s says that already, and is %s; only a person can put it in the place of %s",
+			successor.ID, successor.State, older.ID)
+	default:
+		err = cmp.Or(mayChange(c, successor), Update(c, successor, func() { successor.adopt(fresh) }),
+			replace(c, older, successor, entry.ender(), entry.Reason))
 	}
-	if err := mayChange(c, older); err != nil {
-		return nil, err
+	if err != nil || fresh.State == afterword.StateProposed {
+		return successor, err
 	}
-	err = Update(c, same, func() { same.Replaces, same.Key = cmp.Or(same.Replaces, older.ID), cmp.Or(same.Key, older.Key) })
-	if err != nil {
-		return nil, err
-	}
-	return same, replace(c, older, same, entry.ender(), entry.Reason)
+	return successor, activate(c, successor, entry.ender())
 }
 
 // Retire takes a note out of use. Someone's retiring of a note that is already out makes it final for learners.
@@ -100,12 +106,19 @@ func Retire(c *op.Call, r *Record, by Ender, reason string) error {
 	})
 }
 
+// copyDigests returns the digests that a note's copies in notebooks may have: a lesson is copied with its conclusion.
+func (r *Record) copyDigests() []string {
+	return []string{Digest(afterword.KindLearning, r.Text), Digest(afterword.KindLearning, brief.Statement(r.Note))}
+}
+
 // retireCopies keeps workers from going on with a note that their project has dropped.
 func retireCopies(c *op.Call, original *Record) error {
-	copies, err := Select(c, `digest = $1 AND state = 'active'`, Digest(afterword.KindLearning, original.Text))
+	var args db.Args
+	digests := db.List(&args, original.copyDigests())
+	copies, err := Select(c, `digest IN `+digests+` AND state = 'active'`, args...)
 	for _, r := range copies {
 		if r.CopyOf == original.ID && r.Worker != "" && err == nil {
-			err = Retire(c, r, ByLearner, "the note that it was copied from is "+string(original.State))
+			err = cmp.Or(c.Lock(r.ProjectID), Retire(c, r, ByLearner, "the note that it was copied from is "+string(original.State)))
 		}
 	}
 	return err
@@ -122,8 +135,14 @@ func Revive(c *op.Call, r *Record) error {
 		err = activate(c, r, BySomeone)
 	}
 	if err == nil && faded {
-		_, err = AddEvent(c, r, Event{Kind: Restored, Source: fmt.Sprintf("%s (%d)", CallerSource(c), len(r.Events)+1)})
+		err = refresh(c, r)
 	}
+	return err
+}
+
+// refresh lifts a note to its starting confidence.
+func refresh(c *op.Call, r *Record) error {
+	_, err := AddEvent(c, r, Event{Kind: Restored, Source: fmt.Sprintf("%s (%d)", CallerSource(c), len(r.Events)+1)})
 	return err
 }
 
@@ -132,42 +151,43 @@ func Revive(c *op.Call, r *Record) error {
 func Reshelve(c *op.Call, r *Record, shelf string) (*Record, error) {
 	moved := *r
 	moved.place(shelf)
-	if err := cmp.Or(mayChange(c, &moved), lockShelf(c, &moved)); err != nil {
-		return nil, err
-	}
 	same, err := findSame(c, &moved)
-	if err != nil {
+	if err := cmp.Or(mayChange(c, &moved), err); err != nil {
 		return nil, err
 	}
-	if same != nil && same.ID != r.ID && same.Live() && r.Live() {
-		if same.State == afterword.StateProposed && r.State == afterword.StateActive {
-			if err := activate(c, same, BySomeone); err != nil {
-				return nil, err
-			}
-		}
-		return same, replace(c, r, same, BySomeone, "the same note was already there")
-	}
+	// It moves in any case, so that a history stays on one shelf.
 	if err := Update(c, r, func() { r.Shelf = shelf }); err != nil {
 		return nil, err
 	}
-	return settleKey(c, r)
-}
-
-// settleKey leaves one active note under the key of a note that has come from elsewhere: the newer, which it returns.
-func settleKey(c *op.Call, arrived *Record) (*Record, error) {
-	if arrived.State != afterword.StateActive {
-		return arrived, nil
+	if same == nil || !same.Live() || !r.Live() {
+		return settleKey(c, r)
 	}
-	holder, err := predecessor(c, arrived, "")
-	if err != nil || holder == nil || holder.State != afterword.StateActive {
-		return arrived, err
+	wasActive := r.State == afterword.StateActive
+	err = cmp.Or(Update(c, same, func() { same.adopt(r) }), replace(c, r, same, BySomeone, "the same note was already there"))
+	if err == nil && wasActive && same.State == afterword.StateProposed {
+		return same, activate(c, same, BySomeone)
 	}
-	newer, older := arrived, holder
-	if holder.CreatedAt.After(arrived.CreatedAt) {
-		newer, older = holder, arrived
-	}
-	if err := Update(c, newer, func() { newer.Replaces = cmp.Or(newer.Replaces, older.ID) }); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return newer, replace(c, older, newer, BySomeone, "a newer note has the same key")
+	return settleKey(c, same)
+}
+
+// settleKey leaves one active note under the key of a note that has come from elsewhere, and returns it: the newer,
+// except that an untested lesson gives way to a measured one.
+func settleKey(c *op.Call, arrived *Record) (*Record, error) {
+	holder, err := keyHolder(c, arrived)
+	if err != nil || holder == nil || holder.State != afterword.StateActive || arrived.State != afterword.StateActive || othersPreference(holder, arrived) {
+		return arrived, err
+	}
+	untested := func(r *Record) bool { return r.Lesson != nil && r.Lesson.Status == "untested" }
+	holderStays := holder.CreatedAt.After(arrived.CreatedAt)
+	if untested(holder) != untested(arrived) {
+		holderStays = untested(arrived)
+	}
+	winner, loser := arrived, holder
+	if holderStays {
+		winner, loser = holder, arrived
+	}
+	return winner, replace(c, loser, winner, BySomeone, "another note has the same key")
 }

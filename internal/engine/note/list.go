@@ -54,22 +54,30 @@ func show(c *op.Call, request afterword.NoteRequest) (response afterword.ShowRes
 }
 
 // History returns every stored version of a note, oldest first, itself included.
+// Where two notes were replaced by one, it holds both lines.
 func History(c *op.Call, record *Record) ([]*Record, error) {
 	seen := map[string]bool{record.ID: true, "": true} // an imported file could hold a cycle
-	follow := func(link func(*Record) string) (chain []*Record, err error) {
-		for at := record; !seen[link(at)]; {
-			seen[link(at)] = true
-			if at, err = selectOne(c, `id = $1`, link(at)); err != nil || at == nil {
-				break
-			}
-			chain = append(chain, at)
+	history := []*Record{record}
+	for i := 0; i < len(history); i++ {
+		earlier, err := Select(c, `replaced_by <> '' AND replaced_by = $1`+NewestFirst, history[i].ID)
+		if err != nil {
+			return nil, err
 		}
-		return chain, err
+		for _, r := range earlier {
+			if !seen[r.ID] {
+				seen[r.ID], history = true, append(history, r)
+			}
+		}
 	}
-	earlier, errEarlier := follow(func(r *Record) string { return r.Replaces })
-	later, errLater := follow(func(r *Record) string { return r.ReplacedBy })
-	slices.Reverse(earlier)
-	return slices.Concat(earlier, []*Record{record}, later), cmp.Or(errEarlier, errLater)
+	slices.Reverse(history)
+	for at := record; !seen[at.ReplacedBy]; history = append(history, at) {
+		var err error
+		seen[at.ReplacedBy] = true
+		if at, err = selectOne(c, `id = $1`, at.ReplacedBy); err != nil || at == nil {
+			return history, err
+		}
+	}
+	return history, nil
 }
 
 // CountByProject returns how many active notes each project wrote.

@@ -29,7 +29,7 @@ func Part() op.Part {
 			op.Write("feedback", "Say that a note was helpful or harmful.", feedback),
 			op.Write("prune", "Retire the notes that have faded.", prune).AsHousekeeping(),
 		},
-		// Tombstones come last: a note that was stated again after a purge must not be kept out by its own.
+		// Tombstones come last, so that they keep out none of their own store's notes.
 		Records: []op.Record{
 			op.RecordOf("note", exportNotes, checkNote, importNote),
 			op.RecordOf("tombstone", exportTombstones, checkTombstone, importTombstone),
@@ -159,6 +159,12 @@ func accept(c *op.Call, request afterword.NoteRequest) (afterword.NoteResponse, 
 		}
 		if r.State == afterword.StateRetired {
 			return afterword.Errorf(afterword.Conflict, "note %s is retired; `afterword restore %s` brings it back", r.ID, r.ID)
+		}
+		// A proposal fades while it waits, and accepting it must still put it into briefs.
+		if r.State == afterword.StateProposed && r.Confidence < c.Settings.MinConfidence {
+			if err := refresh(c, r); err != nil {
+				return err
+			}
 		}
 		return activate(c, r, BySomeone)
 	})

@@ -8,27 +8,6 @@ import (
 	"github.com/afterword/afterword/internal/engine/op"
 )
 
-// marks returns what a purged note is recognised by. None of it gives the text away.
-func (r *Record) marks() []string {
-	marks := []string{r.ID, Digest(r.Kind, r.Text)}
-	if r.Fingerprint != "" {
-		marks = append(marks, "fingerprint:"+r.Fingerprint)
-	}
-	return marks
-}
-
-func buried(c *op.Call, r *Record) (bool, error) {
-	marks := r.marks()
-	_, found, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM tombstones WHERE mark = $1 OR mark IN ($2, $3) AND shelf = $4`,
-		marks[0], marks[1], marks[len(marks)-1], r.Shelf)
-	return found, err
-}
-
-func bury(c *op.Call, mark, shelf string) (bool, error) {
-	added, err := c.Change(`INSERT INTO tombstones (mark, shelf, project_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, mark, shelf, c.Project.ID)
-	return added > 0, err
-}
-
 // purge erases a note and its copies: those of any state on its shelf, and those in notebooks.
 func purge(c *op.Call, id string) ([]string, error) {
 	if exists, err := selectOne(c, `id = $1`, id); err != nil || exists == nil {
@@ -40,7 +19,7 @@ func purge(c *op.Call, id string) ([]string, error) {
 		return nil, err
 	}
 	var args db.Args
-	var digests []string
+	digests := target.copyDigests()
 	for _, kind := range Kinds() {
 		digests = append(digests, Digest(kind, target.Text))
 	}
@@ -69,16 +48,20 @@ func erase(c *op.Call, id string) error {
 	if err != nil {
 		return err
 	}
-	for _, mark := range r.marks() {
+	if err := c.Lock(r.ProjectID); err != nil { // a copy may be in another project's notebook
+		return err
+	}
+	text, fingerprint := r.marks()
+	for _, mark := range []string{r.ID, text, cmp.Or(fingerprint, text)} {
 		if _, err := bury(c, mark, r.Shelf); err != nil {
 			return err
 		}
 	}
 	return cmp.Or(
-		c.Exec(`UPDATE notes SET replaced_by = $2 WHERE replaced_by = $1`, r.ID, r.ReplacedBy),
+		c.Exec(`UPDATE notes SET replaced_by = $2 WHERE replaced_by <> '' AND replaced_by = $1`, r.ID, r.ReplacedBy),
 		c.Exec(`UPDATE notes SET replaces = $2 WHERE replaces = $1`, r.ID, r.Replaces),
 		c.Exec(`DELETE FROM evidence WHERE note_id = $1`, r.ID),
 		c.Exec(`DELETE FROM notes WHERE id = $1`, r.ID),
-		unindex(c, r),
+		removeFromIndexes(c, r),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/wire"
 )
@@ -40,17 +41,59 @@ func Shelves(c *op.Call) []string {
 	return append(shelves, globalShelf)
 }
 
+// shelvesOf returns every shelf that may hold a note that a project wrote, whoever sees it now.
+func shelvesOf(c *op.Call, projectID string) ([]string, error) {
+	all, err := db.All(c.Tx, db.Column[string], `SELECT owner FROM counters WHERE name = 'note' ORDER BY owner`)
+	return slices.DeleteFunc(all, func(shelf string) bool {
+		return placeOf(shelf).shelf(projectID) != shelf
+	}), err
+}
+
+// place is a shelf without its project's id, which differs between stores.
+type place struct {
+	Scope  afterword.Scope `json:"scope"`
+	Org    string          `json:"org,omitempty"`
+	Worker string          `json:"worker,omitempty"`
+}
+
+func placeOf(shelf string) place {
+	if shelf == globalShelf {
+		return place{Scope: afterword.ScopeGlobal}
+	}
+	if org, ok := strings.CutPrefix(shelf, orgPrefix); ok {
+		return place{Scope: afterword.ScopeOrg, Org: org}
+	}
+	p := place{Scope: afterword.ScopeProject}
+	if notebook, ok := strings.CutPrefix(shelf, notebookPrefix); ok {
+		_, p.Worker, _ = strings.Cut(notebook, ":")
+	}
+	return p
+}
+
+func (p place) shelf(projectID string) string {
+	switch {
+	case p.Scope == afterword.ScopeGlobal:
+		return globalShelf
+	case p.Scope == afterword.ScopeOrg:
+		return OrgShelf(strings.ToLower(p.Org))
+	case p.Worker != "":
+		return NotebookShelf(projectID, p.Worker)
+	}
+	return ProjectShelf(projectID)
+}
+
 // place sets the record's shelf, and the scope and worker that follow from it.
 func (r *Record) place(shelf string) {
-	r.Shelf, r.Scope, r.Worker = shelf, afterword.ScopeProject, ""
-	switch {
-	case shelf == globalShelf:
-		r.Scope = afterword.ScopeGlobal
-	case strings.HasPrefix(shelf, orgPrefix):
-		r.Scope = afterword.ScopeOrg
-	case strings.HasPrefix(shelf, notebookPrefix):
-		_, r.Worker, _ = strings.Cut(strings.TrimPrefix(shelf, notebookPrefix), ":")
+	p := placeOf(shelf)
+	r.Shelf, r.Scope, r.Worker = shelf, p.Scope, p.Worker
+}
+
+// lockShelf has nothing to do for a shelf of the project, which the engine has locked.
+func lockShelf(c *op.Call, r *Record) error {
+	if r.Scope == afterword.ScopeProject {
+		return nil
 	}
+	return c.Lock(r.Shelf)
 }
 
 // ShelfFor returns where the caller's new notes of a scope go.

@@ -41,8 +41,8 @@ func scan(row db.Row) (*Record, error) {
 	return r, err
 }
 
-// Insert stores a whole record, with its events, at the end of its shelf. It applies no rule: see [Write].
-func Insert(c *op.Call, r *Record) (err error) {
+// insert stores a whole record, with its events, at the end of its shelf. It applies no rule: see [Write].
+func insert(c *op.Call, r *Record) (err error) {
 	if r.Num, err = c.Next(r.Shelf, "note"); err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func Insert(c *op.Call, r *Record) (err error) {
 			return err
 		}
 	}
-	return Index(c, r)
+	return addToIndexes(c, r)
 }
 
 func put(c *op.Call, r *Record) error {
@@ -63,13 +63,14 @@ func put(c *op.Call, r *Record) error {
 		Ref: r.Source.Ref, Quote: r.Source.Quote, Commit: r.Source.Commit, Branch: r.Source.Branch,
 		Type: r.Type, Category: r.Category, Tests: r.Tests, Fix: r.Fix, Lesson: r.Lesson,
 	}
-	return c.Exec(`INSERT INTO notes (`+columns+`, digest, reach)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
+	return c.Exec(`INSERT INTO notes (`+columns+`, digest, reach, stamina)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)
 		ON CONFLICT (id) DO UPDATE SET shelf = excluded.shelf, num = excluded.num, project_id = excluded.project_id,
 			state = excluded.state, key = excluded.key, file = excluded.file, occurrences = excluded.occurrences, replaces = excluded.replaces,
-			replaced_by = excluded.replaced_by, detail = excluded.detail, reach = excluded.reach`,
+			replaced_by = excluded.replaced_by, detail = excluded.detail, digest = excluded.digest, reach = excluded.reach, stamina = excluded.stamina`,
 		r.ID, r.Shelf, r.Num, r.ProjectID, string(r.Kind), string(r.State), r.Key, r.Fingerprint, r.Source.File, r.Occurrences, db.Time(r.CreatedAt),
-		r.Source.Actor, r.Source.Channel, r.Source.Run, r.Replaces, r.ReplacedBy, r.Text, db.JSON{Pointer: &d}, Digest(r.Kind, r.Text), r.reach())
+		r.Source.Actor, r.Source.Channel, r.Source.Run, r.Replaces, r.ReplacedBy, r.Text, db.JSON{Pointer: &d},
+		Digest(r.Kind, r.Text), r.reach(), r.stamina())
 }
 
 // Update applies a change to a record and stores it, keeping the indexes true. The change may set Shelf, and must
@@ -95,14 +96,14 @@ func Update(c *op.Call, r *Record, change func()) (err error) {
 	if r.IndexKey() == before.IndexKey() && r.SearchText() == before.SearchText() {
 		return nil
 	}
-	if err := unindex(c, &before); err != nil {
+	if err := removeFromIndexes(c, &before); err != nil {
 		return err
 	}
-	return Index(c, r)
+	return addToIndexes(c, r)
 }
 
-// Index adds what is derived from a record: its labels and its words.
-func Index(c *op.Call, r *Record) error {
+// addToIndexes adds what is derived from a record: its labels and its words.
+func addToIndexes(c *op.Call, r *Record) error {
 	for _, label := range r.Labels() {
 		if err := c.Exec(`INSERT INTO labels (label, shelf, note_id) VALUES ($1, $2, $3)`, label, r.Shelf, r.ID); err != nil {
 			return err
@@ -112,7 +113,7 @@ func Index(c *op.Call, r *Record) error {
 	return nil
 }
 
-func unindex(c *op.Call, r *Record) error {
+func removeFromIndexes(c *op.Call, r *Record) error {
 	for _, label := range r.Labels() {
 		if err := c.Exec(`DELETE FROM labels WHERE label = $1 AND shelf = $2 AND note_id = $3`, label, r.Shelf, r.ID); err != nil {
 			return err

@@ -2,6 +2,7 @@ package note
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/afterword/afterword"
@@ -16,54 +17,56 @@ type exported struct {
 	Traits
 	Org      string  `json:"org,omitempty"`
 	Evidence []Event `json:"evidence,omitempty"`
+	// Restates lists the ended notes that said the same. It tells a note that was stated again from a stale copy.
+	Restates []string `json:"restates,omitempty"`
 	// Confidence hides the note's own, which follows from the rest and would make two exports of one store differ.
 	Confidence *float64 `json:"confidence,omitempty"`
 }
 
-// place is a shelf without its project's id, which differs between stores.
-type place struct {
-	Scope  afterword.Scope `json:"scope"`
-	Org    string          `json:"org,omitempty"`
-	Worker string          `json:"worker,omitempty"`
-}
-
-func placeOf(shelf string) place {
-	var r Record
-	r.place(shelf)
-	if r.Scope == afterword.ScopeOrg {
-		return place{Scope: r.Scope, Org: strings.TrimPrefix(shelf, orgPrefix)}
-	}
-	return place{Scope: r.Scope, Worker: r.Worker}
-}
-
-func (p place) shelf(projectID string) string {
-	switch {
-	case p.Scope == afterword.ScopeGlobal:
-		return globalShelf
-	case p.Scope == afterword.ScopeOrg:
-		return OrgShelf(p.Org)
-	case p.Worker != "":
-		return NotebookShelf(projectID, p.Worker)
-	}
-	return ProjectShelf(projectID)
-}
-
 func exportNotes(c *op.Call, emit func(exported) error) error {
-	return Each(c, func(r *Record) error {
-		for i, event := range r.Events {
+	shelves, err := shelvesOf(c, c.Project.ID)
+	for i := 0; err == nil && i < len(shelves); i++ {
+		err = exportShelf(c, shelves[i], emit)
+	}
+	return err
+}
+
+func exportShelf(c *op.Call, shelf string, emit func(exported) error) error {
+	ended := map[string][]string{} // by digest, and by fingerprint
+	err := c.Each(func(row db.Row) error {
+		var id, digest, fingerprint string
+		err := row.Scan(&id, &digest, &fingerprint)
+		if ended[digest] = append(ended[digest], id); fingerprint != "" {
+			ended[fingerprint] = append(ended[fingerprint], id)
+		}
+		return err
+	}, `SELECT id, digest, fingerprint FROM notes WHERE shelf = $1 AND state IN ('retired', 'superseded')`, shelf)
+	if err != nil {
+		return err
+	}
+	return eachOn(c, shelf, func(r *Record) error {
+		line := exported{Note: r.Note, Traits: r.Traits, Org: placeOf(shelf).Org, Evidence: r.Events}
+		for i, event := range line.Evidence {
 			if event.ProjectID == r.ProjectID {
-				r.Events[i].ProjectID = ""
+				line.Evidence[i].ProjectID = ""
 			}
 		}
-		return emit(exported{Note: r.Note, Traits: r.Traits, Org: placeOf(r.Shelf).Org, Evidence: r.Events})
-	}, `project_id = $1`, c.Project.ID)
+		if r.Live() && len(ended) > 0 {
+			line.Restates = slices.Compact(slices.Sorted(slices.Values(slices.Concat(ended[Digest(r.Kind, r.Text)], ended[r.Fingerprint]))))
+		}
+		return emit(line)
+	}, `project_id = $3`, c.Project.ID)
+}
+
+func (line exported) draft() afterword.Draft {
+	return afterword.Draft{
+		Text: line.Text, Kind: line.Kind, Scope: line.Scope, Key: line.Key, Tags: line.Tags, Files: line.Files,
+		Quote: line.Source.Quote, Ref: line.Source.Ref, Trigger: line.Trigger,
+	}
 }
 
 func checkNote(line exported) error {
-	_, err := Tidy(afterword.Draft{
-		Text: line.Text, Kind: line.Kind, Scope: line.Scope, Key: line.Key, Tags: line.Tags, Files: line.Files,
-		Quote: line.Source.Quote, Ref: line.Source.Ref, Trigger: line.Trigger,
-	})
+	_, err := Tidy(line.draft())
 	switch {
 	case err != nil:
 		return err
@@ -74,131 +77,128 @@ func checkNote(line exported) error {
 	case line.Scope == afterword.ScopeOrg && line.Org == "":
 		return afterword.Errorf(afterword.Invalid, "a note of the org scope needs its org")
 	}
-	return suggest.OneOf("state", line.State, states()...)
+	for _, event := range line.Evidence {
+		err = cmp.Or(err, op.Within("the evidence's kind and source", string(event.Kind)+event.Source, 2*maxName))
+	}
+	return cmp.Or(err, suggest.OneOf("state", line.State, states()...), (&Record{Note: line.Note}).checkLimits(),
+		op.Within("the org or worker", line.Org+line.Worker, maxName))
 }
 
-// importNote keeps the note's id and state. A note that is there already stays as it is, so nothing is revived.
-func importNote(c *op.Call, line exported) (bool, error) {
+// record returns the note that the line becomes in the call's project.
+func (line exported) record(c *op.Call) *Record {
 	r := &Record{Note: line.Note, Traits: line.Traits, ProjectID: c.Project.ID, Events: line.Evidence}
 	r.Start, r.Occurrences = min(1, cmp.Or(max(0, r.Start), startFor(r.Source.Channel))), max(1, r.Occurrences)
 	r.place(place{Scope: line.Scope, Org: line.Org, Worker: line.Worker}.shelf(c.Project.ID))
 	for i := range r.Events {
 		r.Events[i].ProjectID = cmp.Or(r.Events[i].ProjectID, c.Project.ID)
 	}
-	if err := cmp.Or(mayChange(c, r), lockShelf(c, r)); err != nil {
-		return false, err
+	if !r.Live() {
+		r.EndedBy = cmp.Or(r.EndedBy, BySomeone)
 	}
 	if !c.Principal.Has(op.RoleAdmin) {
 		r.Source.Actor = author(c, r.Source.Actor, r.Source.Channel)
 	}
-	if _, known, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM notes WHERE id = $1`, r.ID); err != nil || known {
+	return r
+}
+
+// keepApart renames the ids that another project of this store holds, so that its export can be copied into this one.
+// The new id is the same each time.
+func keepApart(c *op.Call, ids ...*string) error {
+	for _, id := range ids {
+		if *id == "" {
+			continue
+		}
+		shelf, found, err := db.One(c.Tx, db.Column[string], `SELECT shelf FROM notes WHERE id = $1`, *id)
+		if err != nil {
+			return err
+		}
+		if found && placeOf(shelf).shelf(c.Project.ID) != shelf {
+			*id = db.DerivedID("n", *id+" in "+c.Project.ID)
+		}
+	}
+	return nil
+}
+
+// importNote keeps the note's id and state. It never revives a note, nor retires one.
+func importNote(c *op.Call, line exported) (bool, error) {
+	r := line.record(c)
+	ids := []*string{&r.ID, &r.Replaces, &r.ReplacedBy, &r.ToReplace, &r.CopyOf}
+	for i := range line.Restates {
+		ids = append(ids, &line.Restates[i])
+	}
+	if err := cmp.Or(mayChange(c, r), lockShelf(c, r), keepApart(c, ids...)); err != nil {
 		return false, err
+	}
+	if known, err := selectOne(c, `id = $1`, r.ID); err != nil {
+		return false, err
+	} else if known != nil {
+		return catchUp(c, known, r)
 	}
 	if purged, err := buried(c, r); err != nil || purged {
 		return false, err
 	}
-	if r.Live() {
-		if repeat, err := repeatsLocal(c, r); err != nil || repeat {
-			return false, err
-		}
+	same, err := localTwin(c, r, line.Restates)
+	switch {
+	case err != nil:
+		return false, err
+	case same != nil:
+		return false, carryReplacement(c, r.Replaces, same, r.Reason)
 	}
-	if err := Insert(c, r); err != nil {
+	if err := cmp.Or(insert(c, r), carryReplacement(c, r.Replaces, r, r.Reason)); err != nil {
 		return false, err
 	}
-	return true, settleImported(c, r)
+	_, err = settleKey(c, r)
+	return true, err
 }
 
-// repeatsLocal reports whether this store came to the same note by itself, and still has it or has ended it since.
-func repeatsLocal(c *op.Call, r *Record) (bool, error) {
-	same, err := findSame(c, r)
-	if err != nil || same == nil || same.Kind == afterword.KindPreference && same.Source.Actor != r.Source.Actor {
-		return false, err
+// localTwin returns the note that keeps a live one out: this store came to the same by itself, and still has it or
+// has ended it for good.
+func localTwin(c *op.Call, r *Record, restates []string) (*Record, error) {
+	if !r.Live() {
+		return nil, nil
 	}
-	if same.Live() {
-		return true, nil
+	found, err := twins(c, r)
+	return mostCurrent(slices.DeleteFunc(found, func(same *Record) bool {
+		known := same.ID == r.Replaces || same.ID == r.ToReplace || same.ToReplace == r.ID || !same.Live() && slices.Contains(restates, same.ID)
+		return known || othersPreference(same, r) || !same.Live() && same.EndedBy != BySomeone
+	})), err
+}
+
+// carryReplacement repeats here a replacement that was made in the other store, unless it would close a circle.
+func carryReplacement(c *op.Call, olderID string, successor *Record, reason string) error {
+	if olderID == "" || olderID == successor.ID {
+		return nil
 	}
-	// An earlier version of the imported note itself, as when a key went back to an old value, is no bar.
-	history, err := History(c, same)
-	last := history[len(history)-1]
-	return same.EndedBy == BySomeone && (last.State != afterword.StateSuperseded || last.ReplacedBy == ""), err
-}
-
-// settleImported carries over a replacement that was made in the other store.
-func settleImported(c *op.Call, r *Record) error {
-	if r.Replaces != "" {
-		older, err := selectOne(c, `id = $1 AND shelf = $2 AND state <> 'superseded'`, r.Replaces, r.Shelf)
-		if err != nil {
-			return err
-		}
-		if older != nil {
-			if err := replace(c, older, r, BySomeone, r.Reason); err != nil {
-				return err
-			}
-		}
-	}
-	if r.Kind == afterword.KindPreference {
-		return nil // each person's key is their own
-	}
-	_, err := settleKey(c, r)
-	return err
-}
-
-type tombstone struct {
-	Mark string `json:"mark"`
-	place
-}
-
-func exportTombstones(c *op.Call, emit func(tombstone) error) error {
-	return c.Each(func(row db.Row) error {
-		var mark, shelf string
-		if err := row.Scan(&mark, &shelf); err != nil {
-			return err
-		}
-		return emit(tombstone{Mark: mark, place: placeOf(shelf)})
-	}, `SELECT mark, shelf FROM tombstones WHERE project_id = $1 ORDER BY mark, shelf`, c.Project.ID)
-}
-
-func checkTombstone(line tombstone) error {
-	if line.Mark == "" {
-		return afterword.Errorf(afterword.Invalid, "a tombstone needs its mark")
-	}
-	return op.Within("the mark", line.Mark, 2*maxName)
-}
-
-func importTombstone(c *op.Call, line tombstone) (bool, error) {
-	var r Record
-	r.place(line.shelf(c.Project.ID))
-	if err := mayWrite(c, &r); err != nil {
-		return false, err
-	}
-	return bury(c, line.Mark, r.Shelf)
-}
-
-// move gives another project's notes to the call's.
-func move(c *op.Call, from string) error {
-	err := Each(c, func(r *Record) error {
-		// An earlier step may have superseded it.
-		r, err := selectOne(c, `id = $1`, r.ID)
-		if err != nil {
-			return err
-		}
-		r.ProjectID = c.Project.ID
-		if r.Scope == afterword.ScopeProject {
-			shelf := placeOf(r.Shelf).shelf(c.Project.ID)
-			if _, err := Reshelve(c, r, shelf); err != nil {
-				return err
-			}
-			return Update(c, r, func() { r.Shelf = shelf })
-		}
-		return Update(c, r, func() {})
-	}, `project_id = $1`, from)
-	if err != nil {
+	older, err := selectOne(c, `id = $1 AND shelf = $2 AND state <> 'superseded'`, olderID, successor.Shelf)
+	if err != nil || older == nil {
 		return err
 	}
-	return cmp.Or(
-		c.Exec(`UPDATE evidence SET project_id = $2 WHERE project_id = $1`, from, c.Project.ID),
-		c.Exec(`INSERT INTO tombstones (mark, shelf, project_id) SELECT mark, replace(shelf, $1, $2), $2 FROM tombstones WHERE project_id = $1
-			ON CONFLICT (mark, shelf) DO UPDATE SET project_id = excluded.project_id`, from, c.Project.ID),
-		c.Exec(`DELETE FROM tombstones WHERE project_id = $1`, from),
-	)
+	history, err := History(c, successor)
+	if err != nil || history[len(history)-1].ID == olderID {
+		return err
+	}
+	return replace(c, older, successor, BySomeone, reason)
+}
+
+// catchUp gives a note that is here already what has since happened to it elsewhere, and cannot be undone: its
+// evidence and its replacement.
+func catchUp(c *op.Call, known, theirs *Record) (changed bool, err error) {
+	if known.Shelf != theirs.Shelf {
+		return false, nil
+	}
+	for _, event := range theirs.Events {
+		added, err := AddEvent(c, known, event)
+		if err != nil {
+			return false, err
+		}
+		changed = changed || added
+	}
+	if theirs.ReplacedBy == "" || known.State == afterword.StateSuperseded {
+		return changed, nil
+	}
+	successor, err := selectOne(c, `id = $1`, theirs.ReplacedBy)
+	if err != nil || successor == nil {
+		return changed, err // its own line, further on, does it
+	}
+	return changed, carryReplacement(c, known.ID, successor, theirs.Reason)
 }

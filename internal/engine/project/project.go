@@ -34,18 +34,27 @@ func (p Project) Remotes() []string {
 	return append(p.values(remoteKey), p.values(viaKey+remoteKey)...)
 }
 
+func (p Project) hosted() bool { return len(p.Remotes()) > 0 }
+
 // ConfiguredOrgs returns the orgs that its writers' configurations put the project in.
 func (p Project) ConfiguredOrgs() []string { return p.values(orgKey) }
 
-// Owners returns host/owner for each of the project's remotes.
+// Owners returns host/owner for each of the project's remotes, and for a name that is spelled as one.
 func (p Project) Owners() []string {
 	var owners []string
-	for _, remote := range p.Remotes() {
+	names := slices.DeleteFunc(p.values(nameKey), func(name string) bool { return !looksHosted(name) })
+	for _, remote := range append(p.Remotes(), names...) {
 		if parts := strings.Split(remote, "/"); len(parts) >= 3 {
 			owners = append(owners, parts[0]+"/"+parts[1])
 		}
 	}
 	return owners
+}
+
+// looksHosted reports whether a name is spelled as a remote: a host, then a path.
+func looksHosted(name string) bool {
+	host, _, hasPath := strings.Cut(name, "/")
+	return hasPath && strings.Contains(strings.Trim(host, "."), ".")
 }
 
 // Called reports whether name is the project's id, or a name or remote that leads to it.
@@ -62,6 +71,12 @@ func (p Project) values(prefix string) []string {
 		}
 	}
 	return values
+}
+
+func (p *Project) add(key string) {
+	if !slices.Contains(p.Keys, key) {
+		p.Keys = append(slices.Clip(p.Keys), key)
+	}
 }
 
 func (p Project) has(prefix string) bool { return len(p.values(prefix)) > 0 }

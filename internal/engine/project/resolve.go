@@ -1,9 +1,9 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
@@ -51,43 +51,40 @@ func (k checkout) own() string {
 func (k checkout) remoteAsName() string { return strings.Replace(k.remote, remoteKey, nameKey, 1) }
 
 // Resolve finds the caller's project, and writes nothing. A caller that is not trusted adds no org to a project.
-func Resolve(tx *db.Tx, caller afterword.Caller, trusted bool) (Resolution, error) {
+func Resolve(tx *db.Tx, caller afterword.Caller, trusted bool) (result Resolution, err error) {
 	keys := keysOf(caller.Checkout)
-	var result Resolution
-	if caller.Project != "" {
-		stored, _, err := Named(tx, caller.Project)
-		if err != nil {
-			return result, err
-		}
-		result = byName(stored, caller.Project, keys, trusted)
+	if name := strings.TrimSpace(caller.Project); name != "" {
+		var stored Project
+		stored, _, err = Named(tx, name)
+		result = byName(stored, name, keys, trusted)
 	} else {
-		known, err := withKeys(tx, []string{keys.name, keys.remote, keys.root, keys.folder, keys.remoteAsName()})
-		if err != nil {
-			return result, err
-		}
-		named := first(known, keys.name, nil)
-		if keys.name != "" && mayJoin(named, keys) && !posesAsRemote(keys) {
+		var known []Project
+		known, err = withKeys(tx, []string{keys.name, keys.remote, keys.root, keys.folder, keys.remoteAsName()})
+		if named := first(known, keys.name, nil); keys.mayUseName(named) {
 			result = byName(named, caller.Checkout.Name, keys, trusted)
 		} else {
 			result = byCheckout(known, caller.Checkout, keys)
-			result.NameRefused = keys.name != ""
+			result.NameRefused = keys.name != "" && !result.Project.Called(caller.Checkout.Name)
 		}
 	}
 	if trusted && caller.Org != "" && result.Project.Name != "" {
 		result.Project.add(orgKey + strings.ToLower(caller.Org))
 	}
-	return result, nil
+	return result, err
 }
 
-// mayJoin keeps a cloned configuration from naming its way into the memory of another hosted repository.
-func mayJoin(named Project, keys checkout) bool {
-	own := keys.own()
-	return len(named.Remotes()) == 0 || slices.Contains(named.Keys, own) || slices.Contains(named.Keys, viaKey+own)
+// mayUseName keeps a cloned configuration from naming its way into the memory of another hosted repository, and from
+// making the project that another repository's remote will lead to.
+func (k checkout) mayUseName(named Project) bool {
+	if k.name == "" || looksHosted(strings.TrimPrefix(k.name, nameKey)) {
+		return false
+	}
+	return !named.hosted() || named.knows(k.own())
 }
 
-// posesAsRemote keeps a cloned configuration from making the project that another repository's remote will lead to.
-func posesAsRemote(keys checkout) bool {
-	return strings.Count(keys.name, "/") >= 2 && keys.name != keys.remoteAsName()
+// knows reports whether the checkout with this key is the project's, or has written to it by name.
+func (p Project) knows(key string) bool {
+	return slices.Contains(p.Keys, key) || slices.Contains(p.Keys, viaKey+key)
 }
 
 func byName(stored Project, name string, keys checkout, trusted bool) Resolution {
@@ -95,41 +92,41 @@ func byName(stored Project, name string, keys checkout, trusted bool) Resolution
 	if stored.ID == "" {
 		project = Project{Name: name, Keys: []string{nameKey + strings.ToLower(name)}}
 	}
-	if own := keys.own(); trusted && own != "" && project.has(nameKey) && !slices.Contains(project.Keys, own) {
+	// The first hosted checkout to write gives a named project its remote and its org. Later visitors give it nothing.
+	if own := keys.own(); trusted && own != "" && project.has(nameKey) && !project.hosted() && !looksHosted(project.Name) && !project.knows(own) {
 		project.add(viaKey + own)
 	}
 	return Resolution{Project: project, Stored: stored}
 }
 
-func byCheckout(known []Project, given afterword.Checkout, keys checkout) Resolution {
-	if keys.own() == "" {
-		return Resolution{}
+// candidates returns the projects that the checkout may have had, from its strongest key to its weakest.
+func (k checkout) candidates(known []Project) []Project {
+	unhosted := func(p Project) bool { return !p.hosted() }
+	found := []Project{first(known, k.root, unhosted), first(known, k.root, nil), first(known, k.folder, nil)}
+	if k.remote != "" {
+		// No weaker key joins two hosted remotes.
+		ours := func(p Project) bool { return !p.hosted() || p.knows(k.remote) }
+		found = []Project{first(known, k.remote, nil), first(known, k.remoteAsName(), ours), first(known, k.root, unhosted), first(known, k.folder, unhosted)}
 	}
-	unhosted := func(p Project) bool { return !p.has(remoteKey) && !p.has(nameKey) }
-	// The projects that the checkout may have had, from its strongest key to its weakest.
-	candidates := []Project{first(known, keys.remote, nil), first(known, keys.root, unhosted)}
-	if keys.remote == "" {
-		candidates = append(candidates, first(known, keys.root, nil))
-	} else {
-		candidates = append(candidates, first(known, keys.remoteAsName(), nil))
-	}
-	candidates = append(candidates, first(known, keys.folder, nil))
-	candidates = slices.DeleteFunc(candidates, func(p Project) bool { return p.ID == "" })
+	return slices.DeleteFunc(found, func(p Project) bool { return p.ID == "" })
+}
 
-	var result Resolution
-	for _, candidate := range candidates {
+func byCheckout(known []Project, given afterword.Checkout, keys checkout) (result Resolution) {
+	if keys.own() == "" {
+		return result
+	}
+	for _, candidate := range keys.candidates(known) {
 		if result.Stored.ID == "" {
 			result.Stored = candidate
-		} else if candidate.ID != result.Stored.ID && unhosted(candidate) {
+		} else if candidate.ID != result.Stored.ID && !candidate.hosted() && !candidate.has(nameKey) {
 			result.Stray = candidate
 		}
 	}
 	project := result.Stored
 	if keys.remote != "" && !project.has(remoteKey) {
 		project.Name = given.Remote
-	} else if project.Name == "" {
-		project.Name = given.Folder
 	}
+	project.Name = cmp.Or(project.Name, given.Folder, keys.own())
 	project.add(keys.own())
 	if keys.root != "" {
 		project.add(keys.root)
@@ -137,9 +134,6 @@ func byCheckout(known []Project, given afterword.Checkout, keys checkout) Resolu
 	if keys.own() != keys.folder {
 		// Another repository may come to stand at this path.
 		project.Keys = slices.DeleteFunc(slices.Clone(project.Keys), func(key string) bool { return key == keys.folder })
-	}
-	if project.Name == "" {
-		project.Name = keys.own()
 	}
 	result.Project = project
 	return result
@@ -152,74 +146,4 @@ func first(projects []Project, key string, accept func(Project) bool) Project {
 		}
 	}
 	return Project{}
-}
-
-func (p *Project) add(key string) {
-	if !slices.Contains(p.Keys, key) {
-		p.Keys = append(slices.Clip(p.Keys), key)
-	}
-}
-
-// Ensure is [Resolve] for a write: it stores the project and its new keys, and locks it.
-func Ensure(tx *db.Tx, caller afterword.Caller, trusted bool, now time.Time) (Resolution, error) {
-	for locked := ""; ; {
-		result, err := Resolve(tx, caller, trusted)
-		if err != nil || result.Project.Name == "" {
-			return result, err
-		}
-		changed := !slices.Equal(result.Project.Keys, result.Stored.Keys)
-		wanted := result.Project.ID
-		if changed {
-			wanted = "projects"
-		}
-		if locked != wanted && tx.Concurrent() {
-			// Whoever held the lock may have made or merged this project, so look again.
-			if err := tx.Lock(wanted); err != nil {
-				return result, err
-			}
-			locked = wanted
-			continue
-		}
-		if changed {
-			if err := save(tx, &result.Project, now); err != nil {
-				return result, err
-			}
-		}
-		return result, tx.Lock(result.Project.ID)
-	}
-}
-
-// Adopt returns the stored project that an exported one is, and stores it if there is none.
-func Adopt(tx *db.Tx, exported Project, now time.Time) (Project, error) {
-	if err := tx.Lock("projects"); err != nil {
-		return Project{}, err
-	}
-	known, err := withKeys(tx, exported.Keys)
-	if err != nil {
-		return Project{}, err
-	}
-	for _, prefix := range []string{nameKey, remoteKey, rootKey, folderKey} {
-		for _, value := range exported.values(prefix) {
-			// Forks share a root commit, so it identifies only a project that has no remote.
-			match := first(known, prefix+value, func(p Project) bool {
-				return prefix != rootKey || !p.has(remoteKey) && !exported.has(remoteKey)
-			})
-			if match.ID != "" {
-				return match, tx.Lock(match.ID)
-			}
-		}
-	}
-	if _, taken, err := db.One(tx, db.Column[int], `SELECT 1 FROM projects WHERE id = $1`, exported.ID); err != nil {
-		return Project{}, err
-	} else if taken {
-		same, _, err := Named(tx, exported.ID)
-		if err != nil {
-			return Project{}, err
-		}
-		return same, tx.Lock(same.ID)
-	}
-	if err := save(tx, &exported, now); err != nil {
-		return Project{}, err
-	}
-	return exported, tx.Lock(exported.ID)
 }

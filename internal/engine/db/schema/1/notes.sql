@@ -11,6 +11,7 @@ CREATE TABLE notes (
   fingerprint TEXT NOT NULL,
   file TEXT NOT NULL, -- the memory file that it mirrors
   reach TEXT NOT NULL, -- 'standing', 'trigger' or '': how an active note reaches a prompt besides by search
+  stamina INTEGER NOT NULL, -- tenths of confidence that only decay can lower, or 11 if nothing can: it tells prune where to look
   occurrences INTEGER NOT NULL,
   created_at INTEGER NOT NULL,
   actor TEXT NOT NULL,
@@ -28,6 +29,8 @@ CREATE INDEX notes_by_fingerprint ON notes (shelf, fingerprint) WHERE fingerprin
 CREATE INDEX notes_by_file ON notes (shelf, file) WHERE file <> '';
 CREATE INDEX notes_by_reach ON notes (shelf, reach) WHERE reach <> '';
 CREATE INDEX notes_by_run ON notes (run) WHERE run <> '';
+CREATE INDEX notes_by_successor ON notes (replaced_by) WHERE replaced_by <> '';
+CREATE INDEX notes_by_stamina ON notes (project_id, stamina, created_at) WHERE state = 'active';
 
 -- Derived from notes: 'file:PATH' for each anchor, and 'tag:TAG' for each tag.
 CREATE TABLE labels (
