@@ -44,12 +44,13 @@ func anyDamage(checks []diagnosis) bool {
 }
 
 func (a *app) doctorCommand() *cobra.Command {
-	return &cobra.Command{
+	var repair bool
+	command := &cobra.Command{
 		Use: "doctor", Short: "Check the store, the model and each agent's wiring", Args: noArguments,
 		Long: `Check the configuration, the store and the embedding model, tell whether each agent is wired up,
-and show what went wrong in hooks lately. It changes nothing, and exits 1 only for damage.`,
+and show what went wrong in hooks lately. It exits 1 only for damage, and changes nothing without --repair.`,
 		RunE: func(command *cobra.Command, _ []string) error {
-			checks := append(a.diagnose(command.Context()), a.diagnoseHooks()...)
+			checks := append(a.diagnose(command.Context(), repair), a.diagnoseHooks()...)
 			if err := a.print(doctorResponse{!anyDamage(checks), checks}, func(p *printer) { p.diagnoses(checks) }); err != nil {
 				return err
 			}
@@ -61,6 +62,8 @@ and show what went wrong in hooks lately. It changes nothing, and exits 1 only f
 			return nil
 		},
 	}
+	command.Flags().BoolVar(&repair, "repair", false, "rebuild the indexes and totals that disagree with their records")
+	return command
 }
 
 func (p *printer) diagnoses(checks []diagnosis) {
@@ -72,7 +75,7 @@ func (p *printer) diagnoses(checks []diagnosis) {
 	p.table([]column{{paint: func(status string) string { return paints[health(status)](status) }}, {}, {}}, rows)
 }
 
-func (a *app) diagnose(ctx context.Context) (checks []diagnosis) {
+func (a *app) diagnose(ctx context.Context, repair bool) (checks []diagnosis) {
 	var err error
 	if a.workspace, err = workspace.Open("", a.getenv); err != nil {
 		return []diagnosis{{"config", damaged, err.Error()}}
@@ -83,7 +86,7 @@ func (a *app) diagnose(ctx context.Context) (checks []diagnosis) {
 	if !a.workspace.Config.Enabled || a.getenv("AFTERWORD_HOOKS") == "off" {
 		checks = append(checks, diagnosis{"config", ailing, "hooks read and write nothing, because of enabled = false or AFTERWORD_HOOKS=off"})
 	}
-	store := a.diagnoseStore(ctx)
+	store := a.diagnoseStore(ctx, repair)
 	checks = append(checks, store...)
 	var runs afterword.ListRunsResponse
 	if !anyDamage(store) {

@@ -16,7 +16,7 @@ import (
 const detachedLimit = 10 * time.Minute
 
 func (a *app) upkeepCommands() []*cobra.Command {
-	return []*cobra.Command{a.maintainCommand(), a.doctorCommand()}
+	return []*cobra.Command{a.maintainCommand(), a.backupCommand(), a.doctorCommand()}
 }
 
 func (a *app) maintainCommand() *cobra.Command {

@@ -69,7 +69,10 @@ func Engine(w *workspace.Workspace, options Options) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.Open(engine.Options{Store: store, Now: now, Home: w.Home, Getenv: options.Getenv, Warn: options.Warn, Events: events})
+	return engine.Open(engine.Options{
+		Store: store, Now: now, Home: w.Home, Getenv: options.Getenv, Warn: options.Warn, Events: events,
+		ShortLived: options.Channel == wire.ChannelCLI || options.Channel == wire.ChannelHook,
+	})
 }
 
 // Clock returns the real clock, or the one that AFTERWORD_NOW fixes.

@@ -30,6 +30,8 @@ type Options struct {
 	Warn   func(string)
 	// Events are the types of event to keep for a webhook.
 	Events []string
+	// ShortLived is for a process that ends soon: see [db.DB.KeepOpen].
+	ShortLived bool
 }
 
 // Engine is one open store. It is safe for concurrent use.
@@ -46,6 +48,9 @@ func Open(options Options) (*Engine, error) {
 	store, err := db.Open(options.Store)
 	if err != nil {
 		return nil, err
+	}
+	if options.ShortLived {
+		store.KeepOpen()
 	}
 	if options.Now == nil {
 		options.Now = time.Now

@@ -5,6 +5,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/archive"
+	"github.com/afterword/afterword/internal/engine/audit"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/recall"
@@ -20,7 +21,7 @@ type table struct {
 
 func newTable() *table {
 	// An export lists records in this order, so a part comes after those that it refers to.
-	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part(), team.Part()},
+	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part(), team.Part(), audit.Part()},
 		campaignParts(), runParts(), memoryFileParts(), failureParts(), learningParts(), sessionParts(), anchorParts(), vectorParts(), dashboardParts())}
 	for _, part := range append(slices.Clip(t.parts), archive.Part(t.parts)) {
 		t.operations = append(t.operations, part.Operations...)

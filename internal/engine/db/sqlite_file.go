@@ -14,7 +14,8 @@ import (
 )
 
 // The busy timeout is short because SQLite cannot be cancelled while it waits; DB.persist does the long waiting.
-const sqliteOptions = "_pragma=busy_timeout(200)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=cache_size(-16000)&_txlock=immediate"
+// The cache starts small, since a short process pays more for fresh memory than for reading a page twice.
+const sqliteOptions = "_pragma=busy_timeout(200)&_pragma=synchronous(FULL)&_pragma=secure_delete(ON)&_pragma=cache_size(48)&_txlock=immediate"
 
 // sqliteFile is connected only while it is in use. Between calls the file is whole, has no log and is held by no
 // process, so that it can be copied or replaced under a running server.

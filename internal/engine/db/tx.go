@@ -16,6 +16,7 @@ type Tx struct {
 	postgres   bool
 	writable   bool
 	statements map[string]*sql.Stmt
+	executed   int
 	locks      map[string]bool
 	counters   map[counter]int64
 	// broken is the first statement's failure. On a full disk SQLite rolls back by itself, and would then commit
@@ -93,6 +94,12 @@ func (tx *Tx) fail(err error) error {
 func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
 	if tx.broken != nil || tx.postgres {
 		return nil, tx.broken
+	}
+	const longTransaction = 100 // statements, after which a large cache pays
+	if tx.executed++; tx.executed == longTransaction {
+		if _, err := tx.tx.ExecContext(tx.statementContext(), `PRAGMA cache_size = -16000`); err != nil {
+			return nil, tx.fail(err)
+		}
 	}
 	if statement, ok := tx.statements[query]; ok {
 		return statement, nil

@@ -36,7 +36,7 @@ func Open(t testing.TB) *World {
 	t.Helper()
 	w := &World{t: t, Location: dbtest.Location(t)}
 	var err error
-	if w.Engine, err = engine.Open(engine.Options{Store: w.Location, Now: w.Now, Home: t.TempDir()}); err != nil {
+	if w.Engine, err = engine.Open(engine.Options{Store: w.Location, Now: w.Now, Home: t.TempDir(), ShortLived: true}); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = w.Engine.Close() })

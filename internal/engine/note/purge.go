@@ -51,8 +51,8 @@ func erase(c *op.Call, id string) error {
 	if err := c.Lock(r.ProjectID); err != nil { // a copy may be in another project's notebook
 		return err
 	}
-	text, fingerprint := r.marks()
-	for _, mark := range []string{r.ID, text, cmp.Or(fingerprint, text)} {
+	text, subject := r.marks()
+	for _, mark := range []string{r.ID, text, subject} {
 		if _, err := bury(c, mark, r.Shelf); err != nil {
 			return err
 		}

@@ -102,10 +102,15 @@ func Update(c *op.Call, r *Record, change func()) (err error) {
 	return addToIndexes(c, r)
 }
 
+const (
+	insertLabel = `INSERT INTO labels (label, shelf, note_id) VALUES ($1, $2, $3)`
+	deleteLabel = `DELETE FROM labels WHERE label = $1 AND shelf = $2 AND note_id = $3`
+)
+
 // addToIndexes adds what is derived from a record: its labels and its words.
 func addToIndexes(c *op.Call, r *Record) error {
 	for _, label := range r.Labels() {
-		if err := c.Exec(`INSERT INTO labels (label, shelf, note_id) VALUES ($1, $2, $3)`, label, r.Shelf, r.ID); err != nil {
+		if err := c.Exec(insertLabel, label, r.Shelf, r.ID); err != nil {
 			return err
 		}
 	}
@@ -115,7 +120,7 @@ func addToIndexes(c *op.Call, r *Record) error {
 
 func removeFromIndexes(c *op.Call, r *Record) error {
 	for _, label := range r.Labels() {
-		if err := c.Exec(`DELETE FROM labels WHERE label = $1 AND shelf = $2 AND note_id = $3`, label, r.Shelf, r.ID); err != nil {
+		if err := c.Exec(deleteLabel, label, r.Shelf, r.ID); err != nil {
 			return err
 		}
 	}

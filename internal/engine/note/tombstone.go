@@ -6,21 +6,25 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // marks returns what a purged note is recognised by, whatever kind it is given next time. None of it holds the text.
-func (r *Record) marks() (text, fingerprint string) {
-	if r.Fingerprint != "" {
-		fingerprint = Digest("fingerprint", r.Fingerprint)
+func (r *Record) marks() (text, subject string) {
+	switch text = Digest("", r.Text); {
+	case r.Fingerprint != "":
+		return text, Digest("fingerprint", r.Fingerprint)
+	case r.Key != "" && r.Source.Channel == wire.ChannelHistory && r.State != afterword.StateSuperseded:
+		return text, Digest("key", r.Key) // a convention's words change with its support
 	}
-	return Digest("", r.Text), fingerprint
+	return text, text
 }
 
 // buried reports whether the note, or one on its shelf that said the same, was purged.
 func buried(c *op.Call, r *Record) (bool, error) {
-	text, fingerprint := r.marks()
+	text, subject := r.marks()
 	_, found, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM tombstones WHERE mark IN ($1, $2, $3) AND (mark = $1 OR shelf = $4)`,
-		r.ID, text, fingerprint, r.Shelf)
+		r.ID, text, subject, r.Shelf)
 	return found, err
 }
 

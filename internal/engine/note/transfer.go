@@ -132,7 +132,7 @@ func importNote(c *op.Call, line exported) (bool, error) {
 	if known, err := selectOne(c, `id = $1`, r.ID); err != nil {
 		return false, err
 	} else if known != nil {
-		return catchUp(c, known, r)
+		return false, catchUp(c, known, r)
 	}
 	if purged, err := buried(c, r); err != nil || purged {
 		return false, err
@@ -182,23 +182,21 @@ func carryReplacement(c *op.Call, olderID string, successor *Record, reason stri
 
 // catchUp gives a note that is here already what has since happened to it elsewhere, and cannot be undone: its
 // evidence and its replacement.
-func catchUp(c *op.Call, known, theirs *Record) (changed bool, err error) {
+func catchUp(c *op.Call, known, theirs *Record) error {
 	if known.Shelf != theirs.Shelf {
-		return false, nil
+		return nil
 	}
 	for _, event := range theirs.Events {
-		added, err := AddEvent(c, known, event)
-		if err != nil {
-			return false, err
+		if _, err := AddEvent(c, known, event); err != nil {
+			return err
 		}
-		changed = changed || added
 	}
 	if theirs.ReplacedBy == "" || known.State == afterword.StateSuperseded {
-		return changed, nil
+		return nil
 	}
 	successor, err := selectOne(c, `id = $1`, theirs.ReplacedBy)
 	if err != nil || successor == nil {
-		return changed, err // its own line, further on, does it
+		return err // its own line, further on, does it
 	}
-	return changed, carryReplacement(c, known.ID, successor, theirs.Reason)
+	return carryReplacement(c, known.ID, successor, theirs.Reason)
 }

@@ -41,6 +41,7 @@ func Open(t testing.TB) *db.DB {
 	if err != nil {
 		t.Fatal(err)
 	}
+	store.KeepOpen()
 	t.Cleanup(func() { _ = store.Close() })
 	return store
 }
