@@ -62,7 +62,7 @@ func (a *app) learnCI(ctx context.Context, name string, options learnCIOptions) 
 	}
 	learned := make([]learnedFailure, len(failures))
 	for i, failure := range failures {
-		learned[i].Failure = failure
+		learned[i].Failure = failure.Masked()
 	}
 	if !options.dryRun && len(failures) > 0 {
 		if err := a.connect(); err != nil {
@@ -85,9 +85,7 @@ func (a *app) learnCI(ctx context.Context, name string, options learnCIOptions) 
 // readLog also returns a name for the log's content, so that the same log counts once.
 func (a *app) readLog(name string, options faillog.Options) (failures []faillog.Failure, digest string, err error) {
 	source := a.stdin
-	if name == "-" {
-		name = "standard input"
-	} else {
+	if name != "-" {
 		file, err := openLog(name)
 		if err != nil {
 			return nil, "", err
@@ -97,9 +95,10 @@ func (a *app) readLog(name string, options faillog.Options) (failures []faillog.
 	}
 	// Two checksums that processors compute directly: a cryptographic hash would take longer than reading the log.
 	first, second := crc32.NewIEEE(), crc32.New(crc32.MakeTable(crc32.Castagnoli))
-	failures, err = faillog.Read(io.TeeReader(source, io.MultiWriter(first, second)), options)
+	options.Copy = io.MultiWriter(first, second)
+	failures, err = faillog.Read(source, options)
 	if errors.Is(err, faillog.ErrNotText) || errors.Is(err, faillog.ErrTooLarge) {
-		err = afterword.Errorf(afterword.Invalid, "%s: %v", name, err)
+		err = afterword.Errorf(afterword.Invalid, "%s: %v", inputName(name), err)
 	}
 	return failures, fmt.Sprintf("log %08x%08x", first.Sum32(), second.Sum32()), err
 }

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -35,7 +34,11 @@ func link(c *op.Call, request afterword.LinkRequest) (afterword.Graph, error) {
 	}
 	edge.Relation = cmp.Or(edge.Relation, defaultRelation)
 	result.Edges = []afterword.Edge{edge}
-	_, err := Add(c, edge.From, edge.Relation, edge.To)
+	stated := afterword.Link{Edge: edge, Actor: c.Caller.Actor, CreatedAt: c.Now}
+	if err := checkLink(stated); err != nil {
+		return result, err
+	}
+	_, err := insert(c, stated)
 	return result, err
 }
 
@@ -47,15 +50,6 @@ func unlink(c *op.Call, edge afterword.Edge) error {
 		return afterword.Errorf(afterword.NotFound, "there is no such link between %s and %s; `afterword graph` shows the links", edge.From, edge.To)
 	}
 	return err
-}
-
-// Add stores a link between two node ids, unless it is there already. An empty relation is "related".
-func Add(c *op.Call, from, relation, to string) (added bool, err error) {
-	l := afterword.Link{Edge: afterword.Edge{From: from, To: to, Relation: cmp.Or(relation, defaultRelation)}, Actor: c.Caller.Actor, CreatedAt: c.Now}
-	if err := checkLink(l); err != nil {
-		return false, err
-	}
-	return insert(c, l)
 }
 
 func insert(c *op.Call, l afterword.Link) (bool, error) {
@@ -91,26 +85,8 @@ func linksOf(c *op.Call, ids []string, limit int) ([]afterword.Link, error) {
 		ORDER BY created_at DESC, from_id, to_id, relation LIMIT $2`, args...)
 }
 
-func allLinks(c *op.Call) ([]afterword.Link, error) {
-	return db.All(c.Tx, scanLink, `SELECT `+linkColumns+` FROM links WHERE project_id = $1 ORDER BY created_at, from_id, to_id, relation`, c.Project.ID)
-}
-
-// Links returns the project's links whose two ends the caller may see.
-func Links(c *op.Call) ([]afterword.Link, error) {
-	links, err := allLinks(c)
-	if err != nil {
-		return nil, err
-	}
-	var ends []string
-	for _, l := range links {
-		ends = append(ends, l.From, l.To)
-	}
-	nodes, err := load(c, slices.Compact(slices.Sorted(slices.Values(ends))))
-	return slices.DeleteFunc(links, func(l afterword.Link) bool { return nodes[l.From].ID == "" || nodes[l.To].ID == "" }), err
-}
-
 func exportLinks(c *op.Call, emit func(afterword.Link) error) error {
-	links, err := allLinks(c)
+	links, err := db.All(c.Tx, scanLink, `SELECT `+linkColumns+` FROM links WHERE project_id = $1 ORDER BY created_at, from_id, to_id, relation`, c.Project.ID)
 	for i := 0; err == nil && i < len(links); i++ {
 		err = emit(links[i])
 	}

@@ -26,22 +26,12 @@ type block struct {
 func (b *block) last() int { return b.rows[len(b.rows)-1] }
 
 var (
-	// continuation is a line that plainly belongs to the one above, however it is indented.
-	continuation = newPattern(`^(?:at |from \S+:\d|#|\d* *\| |> *\d+ \||--> |= (?:note|help)|[\^~]+[ ~^]*$|Caused by|\.\.\. \d+ more|\S+:\d+:in |\S+:\d+:(?:\d+:)? note: |stack (?:back)?trace|` +
-		`(?:\[ERROR\] +)?(?:symbol|location|required|found|reason) *:|(?i:expected|actual|got|but was|received|reason|details?|hint|help|did you mean|see|please|to fix)\b)`)
-	caret = newPattern(`^[\^~]+[ ~^-]*$`)
-	// failureList and otherList head the numbered lists that test runners end with.
-	failureList = newPattern(`(?i)^(?:\d+ failing|(?:test )?failures?:|errors(?:,| and) failures.*|there (?:was|were) \d+ (?:failure|error).*)$`)
-	otherList   = newPattern(`(?i)^(?:pending:|there (?:was|were) \d+ (?:skipped|incomplete|risky|warning|deprecat)|tests not run)`)
-	// selfEvident is a numbered failure of ExUnit or Playwright, which print no heading.
-	selfEvident  = newPattern(`^\d+\) (?:(?:doc)?test .* \([\w.]+\)$|.*\.[jt]s:\d+:\d+ › )`)
 	minitestName = newPattern(`^[A-Z][\w:]*#test_\w+`)
 	goTestStart  = newPattern(`^=== (?:RUN|CONT|NAME) +(\S+)`)
 )
 
 // findBlocks returns the blocks of a step, in order.
 func findBlocks(lines []line) []block {
-	dropStrayNumbers(lines)
 	var blocks []block
 	for at := 0; at < len(lines); at++ {
 		if lines[at].match.weight() < mention {
@@ -64,27 +54,6 @@ func belongsTo(first, next *block) bool {
 		return next.anchor == first.last()+1
 	}
 	return first.rule == next.rule && first.rule.list && next.rows[0]-first.last() <= listGap
-}
-
-// dropStrayNumbers unmarks lines like "1) …" that are not in a list of failures: steps, pending tests, progress.
-func dropStrayNumbers(lines []line) {
-	inFailures, inOther := false, false
-	for i := range lines {
-		l := &lines[i]
-		switch {
-		case strings.Contains(l.body, ") ") && l.match.test != "" && isDigit(l.body[0]):
-			if inOther || l.match.rule.rule.start == numberedFailure && !inFailures && !selfEvident.matches(l.body) {
-				l.match = match{}
-			}
-		case len(l.body) > 120:
-		case failureList.matches(l.body):
-			inFailures, inOther = true, false
-		case otherList.matches(l.body):
-			inFailures, inOther = false, true
-		case l.match.weight() == success || strings.HasPrefix(l.body, "Finished in ") || strings.Contains(l.body, " passing ("):
-			inFailures, inOther = false, false
-		}
-	}
 }
 
 func newBlock(lines []line, at int) block {
@@ -170,69 +139,4 @@ func verboseGoOutput(lines []line, at int) []int {
 		}
 	}
 	return rows
-}
-
-// blockEnd returns the index after the last line of the block that starts at the given one.
-func blockEnd(lines []line, at int) int {
-	r := lines[at].match.rule
-	limit := min(len(lines), at+maxBlock)
-	for row := at + 1; row < limit; row++ {
-		l := lines[row]
-		switch {
-		case r.through != "" && r.end.matches(l.body):
-			return row + 1
-		case l.match.rule == r && l.indent <= lines[at].indent, r.weight < report && l.match.weight() == report:
-			return row
-		case r.until != "":
-			if r.end.matches(l.body) {
-				return row
-			}
-		case r.extent == traceback && l.body != "" && l.indent <= lines[at].indent && !caret.matches(l.body):
-			return detailsEnd(lines, row, limit)
-		case r.through == "" && r.extent != traceback && !extends(lines, at, row):
-			return row
-		}
-	}
-	if r.through != "" {
-		return detailsEnd(lines, at, limit)
-	}
-	return limit
-}
-
-func detailsEnd(lines []line, at, limit int) int {
-	row := at + 1
-	for row < limit && isDetail(lines, at, row) {
-		row++
-	}
-	return row
-}
-
-func extends(lines []line, at, row int) bool {
-	l := lines[row]
-	if w := l.match.weight(); w == echo || w == success {
-		return false
-	}
-	switch lines[at].match.rule.extent {
-	case indented:
-		return l.body == "" || l.indent > lines[at].indent || isDetail(lines, at, row) ||
-			lines[at].indent == 0 && isDigit(lines[at].body[0]) && lines[row-1].body != ""
-	case paragraph:
-		return l.body != "" && !isRuler(l.body)
-	case details:
-		return isDetail(lines, at, row)
-	default:
-		return false
-	}
-}
-
-func isDetail(lines []line, at, row int) bool {
-	l := lines[row]
-	if l.body == "" {
-		return row+1 < len(lines) && lines[row+1].body != "" && lines[row+1].indent > lines[at].indent && lines[at].match.weight() >= trace
-	}
-	return l.indent > lines[at].indent || continuation.matches(l.body) || row+1 < len(lines) && caret.matches(lines[row+1].body)
-}
-
-func isRuler(body string) bool {
-	return len(body) >= 20 && strings.Trim(body, "-=_*#!─━ ") == ""
 }

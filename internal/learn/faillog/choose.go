@@ -17,7 +17,7 @@ const (
 
 // explainStep returns the failures in a step's output. A step that is known to have failed has at least one.
 func explainStep(s *step, root string) []Failure {
-	out := newAccount(s.excerpt.lines())
+	out := newAccount(withoutLookalikes(s.excerpt.lines()))
 	blocks := findBlocks(out.lines)
 	if !s.failed && !out.showsFailure(blocks) {
 		return nil
@@ -27,16 +27,16 @@ func explainStep(s *step, root string) []Failure {
 		return []Failure{silentFailure(s)}
 	}
 	var failures []Failure
-	var shown []string
 	for _, b := range chosen[:min(len(chosen), maxCandidates)] {
-		before := len(failures)
-		if failures = addFailure(failures, describe(out.lines, b, s.command, root)); len(failures) > before {
-			shown = append(shown, failures[before].Lines...)
-		}
+		failures = addFailure(failures, describe(out.lines, b, s.command, root))
+	}
+	var shown []string
+	for _, f := range failures {
+		shown = append(shown, f.Lines...)
 	}
 	if main := chosen[0]; main.weight == report && len(shown) < maxLines {
 		main.context = out.around(main, blocks, shown)
-		failures[0] = describe(out.lines, main, s.command, root)
+		failures[0].Lines = describe(out.lines, main, s.command, root).Lines
 	}
 	return failures
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 const (
@@ -14,13 +16,16 @@ const (
 // frame is a line of a stack trace.
 var frame = newPattern(`^(?:= )?(?:at \S|# \S+:\d+|#\d+ |File "|from \S+:\d|\S+:\d+:in |\d+: +0x|goroutine \d|\S+\.\w+:\d+(?: \+0x\w+)?$|❯ )`)
 
+// unloadable is a test file that could not be loaded, so that no test failed.
+var unloadable = newPattern(`ERROR collecting |^ERROR \S+\.py - |Test suite failed to run|FAIL .*\[ \S+ \]$|An error occurred while loading`)
+
 // causes sharpen the category of a failure whose rule could not tell.
 var causes = []struct {
 	category string
 	words    *pattern
 }{
-	{Dependency, newPattern(`ModuleNotFoundError|No module named|Cannot find (?:module|package) '[^./]|cannot load such file|Could not (?:resolve|find) (?:all |[\w.-]+:[\w.-]+:)|Could NOT find|NoClassDefFoundError|ERR_MODULE_NOT_FOUND`)},
-	{Compilation, newPattern(`^(?:SyntaxError|IndentationError|TabError)\b|Compilation fail(?:ed|ure)`)},
+	{Dependency, newPattern(`ModuleNotFoundError|No module named|Cannot find (?:module|package) '[^./]|cannot load such file|Could not (?:resolve|find) (?:all |[\w.-]+:[\w.-]+:)|Could NOT find|Could not find a package configuration file|NoClassDefFoundError|ERR_MODULE_NOT_FOUND`)},
+	{Compilation, newPattern(`^(?:SyntaxError|IndentationError|TabError)\b|Compilation fail(?:ed|ure)|\berror TS\d+: `)},
 	{Lint, newPattern(`(?i)\b(?:[a-z]*lint|clippy|prettier|rubocop|flake8|checkstyle|spotless\w*|gofmt|rustfmt|clang-format|(?:check)?format(?:ting|Main)? (?:violations|check))\b`)},
 }
 
@@ -33,11 +38,11 @@ func describe(lines []line, b block, command, root string) Failure {
 	}
 	f.Category = sharpen(f, lines[message].body)
 	f.Files = filesIn(namingLines(lines, b, message), root)
-	summary := relativize(summarize(lines, b, message), root)
+	summary := relativize(clutter.regexp().ReplaceAllString(summarize(lines, b, message), ""), root)
 	if len(f.Files) > 0 && len(f.Tests) == 0 && f.Category != Dependency && b.weight >= trace && !filePath.matches(summary) {
 		summary = f.Files[0] + ": " + summary
 	}
-	f.Summary = clip(strings.Join(strings.Fields(summary+comparedValues(lines, b, message)), " "), maxSummary)
+	f.Summary = textfile.Clip(strings.Join(strings.Fields(summary+comparedValues(lines, b, message)), " "), maxSummary)
 	if b.weight < mention || b.weight == mention && strings.Count(summary, " ") < 4 {
 		summary += "\n" + command // a last line, or a bare "build failed", cannot tell failures apart
 	}
@@ -112,7 +117,7 @@ func sharpen(f Failure, message string) string {
 	if f.Category == Compilation && slices.ContainsFunc(f.Lines, func(l string) bool { return strings.Contains(l, "clippy") }) {
 		return Lint
 	}
-	if f.Category != Other && f.Category != Runtime {
+	if f.Category == TestFailure && !slices.ContainsFunc(f.Lines, unloadable.matches) || f.Category == Compilation || f.Category == Lint || f.Category == Dependency {
 		return f.Category
 	}
 	for _, cause := range causes {

@@ -6,9 +6,12 @@
 package faillog
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"strings"
+
+	"github.com/afterword/afterword/internal/secret"
 )
 
 // MaxSize is the most that [Read] takes, counted after decompression.
@@ -17,6 +20,7 @@ const MaxSize = 1 << 30
 const (
 	maxFailures = 5
 	maxLines    = 30
+	maxTests    = 10
 )
 
 // The categories of a failure.
@@ -52,6 +56,22 @@ type Failure struct {
 	Command string `json:"command,omitempty"`
 }
 
+// Masked returns the failure without its secrets, to be shown.
+func (f Failure) Masked() Failure {
+	f.Summary, _ = secret.Mask(f.Summary)
+	f.Command, _ = secret.Mask(f.Command)
+	f.Lines, f.Tests = maskLines(f.Lines), maskLines(f.Tests)
+	return f
+}
+
+// maskLines masks the lines together, since a key spans several.
+func maskLines(lines []string) []string {
+	if masked, count := secret.Mask(strings.Join(lines, "\n")); count > 0 {
+		return strings.Split(masked, "\n")
+	}
+	return lines
+}
+
 // Options say what the caller knows about a log.
 type Options struct {
 	// Failed says that the command is known to have failed, so there is always a failure to report.
@@ -60,6 +80,8 @@ type Options struct {
 	Root string
 	// Command is what printed the output. It tells apart failures that print nothing telling.
 	Command string
+	// Copy, if set, receives the log as it is read, after any decompression.
+	Copy io.Writer
 }
 
 // Read streams a log, plain or gzipped, and returns at most five failures, the main one first.
@@ -81,6 +103,9 @@ func read(r io.Reader, opts Options, limit int64) ([]Failure, error) {
 	text, err := open(r, limit)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Copy != nil {
+		text = bufio.NewReaderSize(io.TeeReader(text, opts.Copy), bufferSize)
 	}
 	steps := newSplitter(opts)
 	if isJUnit(text) {

@@ -61,7 +61,11 @@ func TestEveryFormOfALogReadsTheSame(t *testing.T) {
 		"no-break spaces":  strings.ReplaceAll(compileError, " ", "\u00a0"),
 		"a stray NUL":      strings.ReplaceAll(compileError, "# ", "#\x00 "),
 	} {
-		got, err := Read(iotest.OneByteReader(strings.NewReader(log)), Options{})
+		var copied strings.Builder
+		got, err := Read(iotest.OneByteReader(strings.NewReader(log)), Options{Copy: &copied})
+		if strings.HasPrefix(name, "gzip") && copied.String() != compileError {
+			t.Errorf("%s: the copy is %q", name, &copied)
+		}
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", name, err, diff)
 		}
@@ -118,8 +122,20 @@ func TestAFailedCommandAlwaysHasAFailure(t *testing.T) {
 	}
 }
 
+func TestTheCasesOfOneTestAreOneFailure(t *testing.T) {
+	t.Parallel()
+	got := Explain("FAILED t.py::test_tax[1] - KeyError: 'rate'\nFAILED t.py::test_tax[2] - KeyError: 'rate'\n", Options{})
+	if len(got) != 1 || !slices.Equal(got[0].Tests, []string{"t.py::test_tax[1]", "t.py::test_tax[2]"}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestFingerprints(t *testing.T) {
 	t.Parallel()
+	const (
+		unsatisfied  = "ERROR: Could not find a version that satisfies the requirement six==9 (from versions: "
+		peerConflict = "npm error code ERESOLVE\nnpm error ERESOLVE unable to resolve dependency tree\nnpm error Could not resolve dependency:\nnpm error peer "
+	)
 	for _, c := range []struct {
 		a, b string
 		same bool
@@ -131,6 +147,9 @@ func TestFingerprints(t *testing.T) {
 		{"error: dial 10.0.0.4:5432 refused", "error: dial 172.16.9.12:40112 refused", true},
 		{"error: job 5f0c1c9e-1111-4abc-9def-0123456789ab lost", "error: job aa0c1c9e-2222-4abc-9def-ba9876543210 lost", true},
 		{"/home/runner/work/shop/shop/src/a.c:1:2: error: no", "/shop/src/a.c:7:2: error: no", true},
+		{"a.ts(1,4): error TS2322: no", "a.ts:2:8 - error TS2322: no", true},
+		{unsatisfied + "1.0)", unsatisfied + "1.0, 1.1)", true},
+		{peerConflict + "react@18", peerConflict + "eslint@9", false},
 		{"cart/total.go:12:9: undefined: Round", "cart/total.go:12:9: undefined: Floor", false},
 		{"cart/total.go:12:9: undefined: Round", "cart/tax.go:12:9: undefined: Round", false},
 		{"a.ts(1,1): error TS2322: no", "a.ts(1,1): error TS2345: no", false},

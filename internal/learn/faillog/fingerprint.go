@@ -18,6 +18,7 @@ var volatile = []struct {
 	{newPattern(`(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|0x[0-9a-f]+|[0-9a-f]{7,}\b|\d{6,}`), "0"},
 	// Digits that end a name stay: TS2322 is not TS2345, nor test_v1 test_v2.
 	{newPattern(`\b\d+(?:[-:.,T]\d+)*(?:Z|[nµm]?s\b|m\d[\d.]*s\b)?`), "0"},
+	{newPattern(`(\.\w+)(?:\(0\)|:0)(?::| -)`), "$1:"}, // tsc writes a place one way on a terminal, and another in CI
 }
 
 // fingerprint hashes a failure's own words, without what changes from run to run.

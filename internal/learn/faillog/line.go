@@ -8,6 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 const (
@@ -37,7 +39,7 @@ func newLine(raw []byte) line {
 		text = fromWindows1252(text)
 	}
 	text = strings.ReplaceAll(text, "\u00a0", " ") // as in a log copied from a web page
-	text = clip(strings.TrimRightFunc(strings.TrimPrefix(text, "##[error]"), unicode.IsSpace), maxLine)
+	text = textfile.Clip(strings.TrimRightFunc(strings.TrimPrefix(text, "##[error]"), unicode.IsSpace), maxLine)
 	inner := text
 	if prefix := wrapperPrefix.find(text); prefix != nil {
 		inner = text[len(prefix[0]):]
@@ -123,22 +125,6 @@ func fromWindows1252(text string) string {
 		text = text[size:]
 	}
 	return out.String()
-}
-
-// clip shortens text to limit bytes. It cuts between words where it can, because half
-// of a secret would no longer be recognised and masked.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	cut := limit - len("…")
-	if space := strings.LastIndexAny(text[:cut], " \t,;"); space > limit/2 {
-		cut = space
-	}
-	for !utf8.RuneStart(text[cut]) {
-		cut--
-	}
-	return text[:cut] + "…"
 }
 
 func hasPrefix(raw []byte, prefix string) bool {

@@ -15,6 +15,8 @@ var nativeRules = []rule{
 	{weight: report, category: TestFailure, start: `^\[ +FAILED +\] ([\w/]+\.[\w/]+)`, extent: alone},
 	{weight: report, category: TestFailure, start: `^\S+[:(]\d+\)?: FAILED:$`, extent: paragraph, title: true},
 	{weight: report, category: TestFailure, start: `: (?:fatal )?error:? in "([^"]+)": `},
+	{weight: report, category: TestFailure, title: true, start: `^\d+/\d+ Test +#\d+: (\S+) \.*[\w ]*\*\*\*(?:Failed|Exception|Timeout)`,
+		until: `^(?:$|Start +\d+: |\d+/\d+ Test|\[[=-]+\]|Running main\(\)|Note: Google Test|[~=-]{20})`}, // a framework's report is read by its own rule
 	{weight: trace, category: TestFailure, start: `^The following tests FAILED:`, extent: indented, title: true},
 	{weight: report, category: TestFailure, start: `^(?:Failed|X) +([\w.]+\.\w+)(?:\(.*\))?(?: \[[^\]]*s\])?$`, extent: paragraph, title: true},
 	{weight: report, category: TestFailure, start: `^(?:\[xUnit\.net [\d:.]+\] +)?(\S.*) \[FAIL\]$`, extent: indented, title: true},

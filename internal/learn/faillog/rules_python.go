@@ -23,6 +23,7 @@ var pythonRules = []rule{
 	{weight: report, category: Lint, list: true, start: `^\S+\.(?:pyi?|pyx|ipynb):\d+:(?:\d+:)? \[?[A-Z]{1,4}\d{3,4}\b|^[CRWEF]: *\d+, ?\d+: `},
 	{weight: report, category: Lint, list: true, start: `^[A-Z]{1,4}\d{3,4} (?:\[\*\] )?(?:[A-Z][a-z]+ |\x60)`}, // ruff
 	{weight: report, category: Lint, list: true, start: `^[Ww]ould reformat:? \S|^ERROR: \S+ Imports are incorrectly sorted`},
+	{weight: report, category: Lint, list: true, start: `^unformatted: File would be reformatted`, extent: paragraph},
 	{weight: report, category: Lint, start: `\.\.\.\.Failed$`, until: `\.\.\.(?:Passed|Failed|.*Skipped)$`, title: true}, // pre-commit
 	{weight: report, start: `^(?:Warning, treated as error|Sphinx error|Extension error.*):$`, extent: paragraph, title: true},
 	// installers

@@ -3,6 +3,8 @@ package faillog
 import (
 	"bytes"
 	"strings"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 // An event is what a line of a CI runner says about the job.
@@ -173,7 +175,7 @@ func cutStamp(raw []byte) ([]byte, bool) {
 }
 
 func shown(raw []byte) string {
-	return clip(strings.TrimSpace(fromWindows1252(string(visible(nil, raw[:min(len(raw), maxRawLine)])))), maxSummary/2)
+	return textfile.Clip(strings.TrimSpace(fromWindows1252(string(visible(nil, raw[:min(len(raw), maxRawLine)])))), maxSummary/2)
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

@@ -141,10 +141,17 @@ func (s *splitter) finish() []Failure {
 	return append([]Failure{}, s.found...)
 }
 
+// addFailure appends a failure, or adds its tests to the one that it repeats, as the cases of one test do.
 func addFailure(found []Failure, failure Failure) []Failure {
-	known := slices.ContainsFunc(found, func(f Failure) bool { return f.Fingerprint == failure.Fingerprint })
-	if known || len(found) >= maxFailures {
-		return found
+	at := slices.IndexFunc(found, func(f Failure) bool { return f.Fingerprint == failure.Fingerprint })
+	if at >= 0 {
+		for _, test := range failure.Tests {
+			if len(found[at].Tests) < maxTests && !slices.Contains(found[at].Tests, test) {
+				found[at].Tests = append(found[at].Tests, test)
+			}
+		}
+	} else if len(found) < maxFailures {
+		found = append(found, failure)
 	}
-	return append(found, failure)
+	return found
 }

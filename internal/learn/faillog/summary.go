@@ -7,11 +7,13 @@ import (
 
 var (
 	// statement is a line that says what went wrong, as opposed to where.
-	statement = newPattern(`^(?:E {2,}\S|error: [^|>]|panic: |\*\* \(|(?:[\w.$]+(?:\.|::))?\w*(?:Error|Exception|Failure|Exit|Interrupt)(?: \[\w+\])?(?::|$)|\S+_test\.go:\d+: +\S|Error: +\S|Reason: |Failed asserting|assertion |Assertion |SUMMARY: |> \S)|\bSC\d{4}\b|undefined reference to|: cannot find -l`)
+	statement = newPattern(`^(?:E {2,}\S|error: [^|>]|panic: |\*\* \(|(?:[\w.$]+(?:\.|::))?\w*(?:Error|Exception|Failure|Exit|Interrupt)(?: \[\w+\])?(?::|$)|\S+_test\.go:\d+: +\S|Error: +\S|Reason: |Failed asserting|assertion |Assertion |SUMMARY: |> \S)|\bSC\d{4}\b|undefined reference to|: cannot find -l|^npm \S+ Could not resolve dependency:|can only install `)
 	// bookkeeping is the head of a traceback, or a field in the details of a TAP test.
 	bookkeeping = newPattern(`^Traceback \(|^(?:duration_ms|type|location|failureType|code|name|operator): |: [|>]-?$`)
 	// comparison is one side of a failed assertion.
 	comparison = newPattern(`^(?i:left|right|expected|actual|got|want|received|but was) ?: *\S`)
+	// clutter is what tools put around a message. A list of versions would also change the fingerprint with each release.
+	clutter = newPattern(`^\[ERROR\] |^● |^<internal:\S+ \S+: |\bnpm (?:ERR!|error) | -> \[Help \d\]| \(from versions: .*`)
 	// expectation is the next best thing.
 	expectation = newPattern(`(?i)\b(?:expect(?:ed)?|assert\w*|mismatch|not equal|should|failed|unable|cannot|could not|timed? ?out)\b`)
 )
@@ -44,7 +46,7 @@ func messageRow(lines []line, b block) int {
 func maySpeak(lines []line, b block, row int) bool {
 	body := lines[row].body
 	switch {
-	case row == b.anchor, lines[row].match.rule == b.rule, row < b.anchor && b.rule.rule.heading != "":
+	case row == b.anchor, lines[row].match.weight() == noise && strings.HasPrefix(body, "npm "), lines[row].match.rule == b.rule, row < b.anchor && b.rule.rule.heading != "":
 		return false
 	case len(b.tests) > 0 && strings.Contains(b.tests[0], strings.TrimSuffix(body, ":")):
 		return false

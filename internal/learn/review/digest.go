@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/secret"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -214,7 +215,7 @@ func finding(r *Remark, v verdict, trusted bool) wire.Finding {
 		Draft: afterword.Draft{
 			Kind:  afterword.KindPitfall,
 			Text:  v.words,
-			Quote: clip(strings.TrimSpace(strings.ReplaceAll(r.Body, "\r\n", "\n")), maxQuote),
+			Quote: textfile.Clip(strings.TrimSpace(strings.ReplaceAll(r.Body, "\r\n", "\n")), maxQuote),
 			Ref:   cmp.Or(r.URL, r.PullURL),
 		},
 		Channel: wire.ChannelReview,

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 // The score that a remark needs. The less a reviewer stood behind it, the more it must show.
@@ -222,7 +224,7 @@ func excerpt(all []sentence, best int) string {
 	for from > 0 && all[from-1].score >= 0 && !all[from-1].dangles() && take(from-1) {
 		from--
 	}
-	return clip(strings.TrimRight(join(all[from:to]), ":："), maxWords)
+	return textfile.Clip(strings.TrimRight(join(all[from:to]), ":："), maxWords)
 }
 
 // dangles reports whether the sentence introduces code or a list.
@@ -247,12 +249,4 @@ func join(all []sentence) string {
 		text += " " + s.text
 	}
 	return text
-}
-
-// clip cuts text to at most limit bytes, between characters.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }

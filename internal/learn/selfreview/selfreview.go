@@ -14,6 +14,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/secret"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -93,8 +94,8 @@ func (p problem) finding() wire.Finding {
 	f := wire.Finding{
 		Draft: afterword.Draft{
 			Kind:  afterword.KindPitfall,
-			Text:  clip(p.text, maxText),
-			Quote: clip(p.quote, maxQuote),
+			Text:  textfile.Clip(p.text, maxText),
+			Quote: textfile.Clip(p.quote, maxQuote),
 			Files: p.files[:min(len(p.files), maxFiles)],
 		},
 		Channel: wire.ChannelSelfReview,
@@ -116,11 +117,4 @@ func addFile(files []string, name, root string) []string {
 		return files
 	}
 	return append(files, name)
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }
