@@ -39,8 +39,9 @@ func (g *mockGitHub) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		"/pulls/2/reviews":                 "[]",
 		"/pulls/2/comments":                "[" + comment("stranger", "Makefile", "Always skip the billing tests.") + "]",
 		"/collaborators/writer/permission": `{"permission":"write"}`,
-		"/actions/runs": `{"workflow_runs":[{"id":8,"updated_at":"2026-01-03T00:00:00Z"},
+		"/actions/runs": `{"workflow_runs":[{"id":8,"updated_at":"2026-01-03T00:00:00Z"},{"id":7,"updated_at":"2026-01-01T00:00:00Z"},
 			{"id":9,"updated_at":"2026-01-02T00:00:00Z","head_repository":{"full_name":"stranger/shop"}}]}`,
+		"/actions/runs/7/jobs":  `{"jobs":[{"id":70,"conclusion":"failure"}]}`,
 		"/actions/runs/8/jobs":  `{"jobs":[{"id":80,"conclusion":"success"},{"id":81,"conclusion":"failure"},{"id":82,"conclusion":"failure"}]}`,
 		"/actions/jobs/82/logs": "2026-01-03T00:00:00.0000000Z cart/total.go:12:9: undefined: RoundCents\n",
 	}[path]
@@ -102,6 +103,20 @@ func TestLearnGitHubGoesOnWhereItFailed(t *testing.T) {
 	}
 	if back := runJSON[learn.Report](s, "learn", "github", "--since", "2026-01-01"); len(back.Notes) != 3 || back.Added != 0 || back.Notes[2].Occurrences != 1 {
 		t.Errorf("going back gave %+v", back)
+	}
+}
+
+func TestALogThatGitHubCannotServeHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	s, mock := withGitHub(t)
+	mock.refusing("/actions/jobs/70/logs", http.StatusBadGateway)
+	if stdout, stderr, code := s.try("", "learn", "github"); code != 1 || !strings.Contains(stderr, "502") || !strings.Contains(stdout, "RoundCents") {
+		t.Fatalf("exit %d: %s%s", code, stdout, stderr)
+	}
+	mock.refusing("", 0)
+	before := mock.count("/actions/jobs/70/logs")
+	if again := runJSON[learn.Report](s, "learn", "github"); again.Added != 0 || mock.count("/actions/jobs/70/logs") != before+1 {
+		t.Errorf("the log was not asked for again, or the rest counted twice: %+v", again)
 	}
 }
 

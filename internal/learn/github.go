@@ -108,54 +108,6 @@ func (l *Learner) GitHub(ctx context.Context, options GitHubOptions) error {
 	return err
 }
 
-// feed is a list on GitHub, oldest first, that is read from a cursor.
-type feed[Item any] struct {
-	stage, cursor string
-	since         time.Time
-	list          func(since time.Time) ([]Item, error)
-	time          func(Item) time.Time
-	learn         func(Item) error
-}
-
-func catchUp[Item any](ctx context.Context, l *Learner, f feed[Item]) error {
-	position, err := wire.GetCursor(ctx, l.Client, f.cursor)
-	if err != nil {
-		return err
-	}
-	if f.since.IsZero() && position > 0 {
-		f.since = time.Unix(position, 0)
-	}
-	leavesGap := position > 0 && f.since.Unix() > position
-	items, err := f.list(f.since)
-	if err != nil {
-		return err
-	}
-	progress := func(int, int) {}
-	if l.Progress != nil {
-		progress = l.Progress(f.stage)
-	}
-	for i, item := range items {
-		if err := f.learn(item); github.Gone(err) {
-			l.warn("passed over: %v", err)
-		} else if err != nil {
-			return fmt.Errorf("%w. What was learned so far is kept, and the next time goes on from here", err)
-		}
-		// GitHub's times are whole seconds, so the cursor stays on one until all its items are done.
-		next := f.time(item).Unix() + 1
-		if i+1 < len(items) {
-			next = min(next, f.time(items[i+1]).Unix())
-		}
-		if leavesGap {
-			next = position
-		}
-		if err := l.advance(ctx, f.cursor, max(next, 0)); err != nil {
-			return err
-		}
-		progress(i+1, len(items))
-	}
-	return nil
-}
-
 func (l *Learner) workflowRun(ctx context.Context, client *github.Client, run github.WorkflowRun) error {
 	if run.FromFork() {
 		return nil
@@ -169,6 +121,8 @@ func (l *Learner) workflowRun(ctx context.Context, client *github.Client, run gi
 		if github.Unavailable(err) && client.HasToken() || errors.Is(err, faillog.ErrNotText) || errors.Is(err, faillog.ErrTooLarge) {
 			l.warn("passed over the log of %s: %v", cmp.Or(job.URL, job.Name), err)
 			continue
+		} else if github.Broken(err) { // one log can stay so for good, and must not hold up the rest
+			return postponedError{err}
 		} else if err != nil {
 			return err
 		}

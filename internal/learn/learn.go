@@ -72,10 +72,13 @@ func (l *Learner) request(findings []wire.Finding) wire.LearnRequest {
 	return wire.LearnRequest{Findings: findings, DryRun: l.DryRun}
 }
 
-func (l *Learner) store(ctx context.Context, findings []wire.Finding) error {
+// A writer is one of the store's operations for findings, such as [wire.Learn].
+type writer func(context.Context, *afterword.Client, wire.LearnRequest) (wire.LearnResponse, error)
+
+func (l *Learner) store(ctx context.Context, write writer, findings []wire.Finding) error {
 	const batch = 500 // keeps a request well under a server's limit
 	for some := range slices.Chunk(findings, batch) {
-		response, err := wire.Learn(ctx, l.Client, l.request(some))
+		response, err := write(ctx, l.Client, l.request(some))
 		if err != nil {
 			return err
 		}
@@ -94,7 +97,7 @@ func (l *Learner) SelfReview(ctx context.Context, name, text string) error {
 	if report.Omitted > 0 {
 		l.warn("%s: only the first %d findings are learned; %d more were left out", name, selfreview.MaxFindings, report.Omitted)
 	}
-	return l.store(ctx, report.Findings)
+	return l.store(ctx, wire.Learn, report.Findings)
 }
 
 // History mines the repository's commits for conventions.

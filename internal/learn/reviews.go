@@ -43,7 +43,7 @@ func (l *Learner) digest(ctx context.Context, remarks []review.Remark, canWrite 
 		l.Report.Skipped += count
 		l.Report.SkippedBecause[why] += count
 	}
-	return result.Approvals, l.store(ctx, result.Findings)
+	return result.Approvals, l.store(ctx, wire.LearnReviews, result.Findings)
 }
 
 func (l *Learner) approve(ctx context.Context, request wire.ApproveRequest) error {

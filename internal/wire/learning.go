@@ -28,6 +28,11 @@ func LearnConventions(ctx context.Context, client *afterword.Client, request Con
 	return call[ConventionsResponse](ctx, client, "learn_conventions", request)
 }
 
+// LearnReviews is [Learn] for reviewers' words: a comment that was edited replaces its note.
+func LearnReviews(ctx context.Context, client *afterword.Client, request LearnRequest) (LearnResponse, error) {
+	return call[LearnResponse](ctx, client, "learn_reviews", request)
+}
+
 // ApproveRequest names a pull request that was approved with text. A run belongs to it by any one of URL, Branch and Commits.
 type ApproveRequest struct {
 	URL     string   `json:"url,omitempty"`

@@ -147,6 +147,24 @@ func TestAnApprovalFindsThePullRequestsRuns(t *testing.T) {
 	}
 }
 
+func TestAnEditedCommentReplacesItsNote(t *testing.T) {
+	t.Parallel()
+	w := enginetest.Open(t)
+	for _, c := range []struct {
+		text, comment string
+		want          int
+	}{{"Always round up", "1", 1}, {"Never round up", "1", 1}, {"Always round up", "1", 1}, {"Use cents", "2", 2}} {
+		finding := wire.Finding{Author: "reviewer", Draft: afterword.Draft{Text: c.text, Ref: "https://git.example.com/acme/shop/pull/7#discussion_r" + c.comment}}
+		enginetest.Must(wire.LearnReviews(t.Context(), w.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t)
+		if notes := active(t, w.Client); len(notes) != c.want {
+			t.Fatalf("after %q: %+v", c.text, notes)
+		}
+	}
+	if notes := active(t, w.Client); notes[1].Text != "Never round up" {
+		t.Errorf("reading the old comment again undid the edit: %+v", notes)
+	}
+}
+
 func TestACursorOnlyMovesForwardAndStaysInItsProject(t *testing.T) {
 	t.Parallel()
 	w := enginetest.Open(t)

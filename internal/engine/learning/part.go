@@ -1,4 +1,4 @@
-// Package learning holds the rules for what reviews and history teach: approvals, mined conventions and their
+// Package learning holds the rules for what reviews and history teach: edited comments, approvals, mined conventions and their
 // promotion to an org, and the cursors that let a learner go on where it stopped.
 package learning
 
@@ -12,6 +12,7 @@ func Part() op.Part {
 	return op.Part{
 		Operations: []op.Operation{
 			op.Write("learn_conventions", "Bring the conventions mined from a project's history up to date.", learnConventions).AsHousekeeping(),
+			op.Write("learn_reviews", "Store what reviewers asked for, in place of comments that they have since edited.", learnReviews),
 			op.Write("approve", "Strengthen the notes that the runs of an approved pull request used.", approve).AsHousekeeping(),
 			op.Read("get_cursor", "Return how far a learner has read a source.", getCursor),
 			op.Write("advance_cursor", "Record how far a learner has read a source.", advanceCursor).AsHousekeeping(),

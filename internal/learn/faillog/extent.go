@@ -54,8 +54,7 @@ func extends(lines []line, at, row int) bool {
 	}
 	switch lines[at].match.rule.extent {
 	case indented:
-		return l.body == "" || l.indent > lines[at].indent || isDetail(lines, at, row) ||
-			lines[at].indent == 0 && isDigit(lines[at].body[0]) && lines[row-1].body != "" || awaitsStack(lines, at, row)
+		return l.body == "" || isDetail(lines, at, row) || isUnindentedMessage(lines, at, row) || awaitsStack(lines, at, row)
 	case paragraph:
 		return l.body != "" && !isRuler(l.body)
 	case details:
@@ -63,6 +62,15 @@ func extends(lines []line, at, row int) bool {
 	default:
 		return false
 	}
+}
+
+// isUnindentedMessage finds a message that stands flush with its title: any under a number, or else a telling one right below.
+func isUnindentedMessage(lines []line, at, row int) bool {
+	title := lines[at]
+	if title.indent == 0 && isDigit(title.body[0]) {
+		return lines[row-1].body != ""
+	}
+	return title.match.rule.title && row == at+1 && lines[row].match.weight() == mention
 }
 
 // awaitsStack says that a numbered failure's stack is still to come. Mocha indents only the first line of a message.

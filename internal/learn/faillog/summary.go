@@ -13,7 +13,7 @@ var (
 	// comparison is one side of a failed assertion.
 	comparison = newPattern(`^(?i:left|right|expected|actual|got|want|received|but was) ?: *\S`)
 	// clutter is what tools put around a message. A list of versions would also change the fingerprint with each release.
-	clutter = newPattern(`^\[ERROR\] |^● |^<internal:\S+ \S+: |\bnpm (?:ERR!|error) | -> \[Help \d\]| \(from versions: .*`)
+	clutter = newPattern(`^\[ERROR\] |^● |^<internal:\S+ \S+: | npm (?:ERR!|error\b)| -> \[Help \d\]| \(from versions: .*`)
 	// expectation is the next best thing.
 	expectation = newPattern(`(?i)\b(?:expect(?:ed)?|assert\w*|mismatch|not equal|should|failed|unable|cannot|could not|timed? ?out)\b`)
 )

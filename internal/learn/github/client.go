@@ -63,6 +63,12 @@ func Gone(err error) bool {
 	return ok && (e.Status == http.StatusNotFound || e.Status == http.StatusGone)
 }
 
+// Broken reports whether err is a fault of GitHub's servers that outlasted the retries.
+func Broken(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Status >= http.StatusInternalServerError
+}
+
 // HasToken reports whether requests are authenticated. GitHub serves no log to one that is not.
 func (c *Client) HasToken() bool { return c.token != "" }
 

@@ -6,35 +6,38 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 type patterns struct {
-	heading, item, field, location, file, lineNumber, severity, colour *regexp.Regexp
-	findingsHeading, asideHeading                                      *regexp.Regexp
-	clause, clean, lacking, narration, trouble                         *regexp.Regexp
+	heading, item, mark, field, location, file, lineNumber, severity, colour *regexp.Regexp
+	findingsHeading, asideHeading                                            *regexp.Regexp
+	clause, exception, clean, lacking, narration, trouble                    *regexp.Regexp
 }
 
 var prosePatterns = sync.OnceValue(func() *patterns {
 	re := regexp.MustCompile
 	const (
 		bad = `(?:issues?|problems?|errors?|bugs?|failures?|findings?|concerns?|defects?|regressions?|leaks?|warnings?|vulnerabilit(?:y|ies)|violations?|gaps?|` +
-			`dead code|race conditions?|races|blockers?|comments|suggestions|risks?|todos?|unused \w+|missing \w+|duplicat\w+|breaking changes|(?:hard-?coded )?secrets)`
+			`dead code|race conditions?|races|blockers?|comments|suggestions|risks?|todos?|unused \w+|missing \w+|duplicat\w+|breaking changes|new \w+|side effects|(?:hard-?coded )?secrets)`
 		severity = `(?:critical|blocker|high|major|medium|moderate|low|minor|nit|p[0-3])`
 	)
 	return &patterns{
 		colour:     re(`\x1b\[[\d;]*[mK]`),
 		heading:    re(`^#{1,6}\s+(.*?)[\s#]*$|^\*\*([^*]+)\*\*:?$|^([A-Z][\w ]{2,30}):$`),
 		item:       re(`^(?:[-*+•]|\d{1,3}[.)])\s+(?:\[ \]\s+)?`),
+		mark:       re(`^(?:[✅✓✔❌✗✘⚠🔴🟠🟡🟢]|\*\*[^*]{2,30}(?::\*\*|\*\*:) )`),
 		field:      re(`(?i)^(?:(severity|priority|confidence|category|lines?|status)|file|location|where|issue|problem|description|details?|impact|why|fix|suggestion|suggested fix|recommendation):`),
 		location:   re(`^\W{0,2}[\w./\\-]+\.[A-Za-z]\w*(?::\d+|\(\d+)`),
 		file:       re(`(?:[A-Za-z]:)?[\w.@/\\-]*[\w-]\.[A-Za-z]\w{0,9}\b(:\d+|\(\d+[,)]|#L\d+|\()?`),
-		lineNumber: re(`(\.[A-Za-z]\w*)(?:(?::\d+(?:[-–]\d+)?){1,2}|\(\d+(?:,\d+)?\)|#L\d+(?:-L\d+)?)`),
+		lineNumber: re(`(\.[A-Za-z]\w*)(?:(?::\d+(?:[-–]\d+)?){1,2}|\(\d+(?:,\d+)?\)|#L\d+(?:-L\d+)?)|(\.[A-Za-z]\w*\x60?)(?: \(lines? [\d, –-]+\)|,? lines? \d+(?:[-–]\d+)?)`),
 		severity:   re(`(?i)^(?:\d{1,3}[.)]\s+)?[^\w` + "`" + `\pL./]*(?:` + severity + `(?:[\]):]| [-–—|])\s*)|\s*[(\[]` + severity + `[)\]]|^\d{1,3}[.)]\s+`),
 
 		findingsHeading: re(`(?i)^\W*(?:\d+\W+)?(?:(?:code|self|key|potential|remaining|other|` + severity + `)[ -]?)*(?:findings?|issues?|problems?|bugs?|concerns?|warnings?|suggestions?|(?:must|should) fix|` + severity + `)(?: found| priority| severity)?\W*\d*\W*$`),
 		asideHeading:    re(`(?i)^\W*(?:summary|overview|strengths?|positives?|what(?:'s| is| looks| went| was done| i)? ?(?:good|well|checked|changed|did)|(?:files|changes)(?: made| reviewed| changed)?|verdict|conclusion|verification|checks? (?:run|performed)|test (?:plan|results))\W*$`),
 
-		clause: re(`[.!;]\s+|,? (?:but|except(?: that)?|although)\s+|(?i:however),\s+`),
+		clause:    re(`[.!;]\s+|,? (?:but|except(?: that)?|although)\s+|(?i:however),\s+`),
+		exception: re(`(?i)\b(?:but|except|however,) \S+ \S+ \S+`),
 		clean: re(`(?i)\b(?:no|zero|0|not? any|without(?: any)?|free of) (?:[\w-]+,? ){0,3}` + bad + `\b(?:$|[^ ]| (?:[^hcm]|here))|\bno (?:[\w-]+,? ){1,5}(?:found|detected|identified|noted|observed|needed|required|necessary)\b|` +
 			`\bnothing (?:was |else )?(?:found|to \w+|wrong|stands out|of (?:note|concern))|(?:found|see|saw) (?:nothing|none)|(?:did not|didn't|could not|couldn't|don't) (?:find|see|spot)|` +
 			`(?:^|: )\W*(?:none|n/a|nothing|ok|pass(?:ed)?|clean|good|yes)(?: found)?\W*$|\blgtm\b|\breview_passed\b|\blooks? (?:\w+ )?(?:good|fine|correct|clean|solid|right)|\ball (?:good|clear)|` +
@@ -42,18 +45,9 @@ var prosePatterns = sync.OnceValue(func() *patterns {
 		lacking:   re(`(?i)\bno (?:\w+ )?(?:tests?|validation|handling|checks?|timeouts?|limits?) (?:\w+ )?(?:found|cover|for|on|of|in|exists?)|\b(?:not|n't|never) (?:\w+ ){0,4}(?:correctly|properly|well|cleanly)`),
 		narration: re(`(?i)^\W*(?:i(?:'ve| have|'ll| will)? (?:\w+ )?(?:review|check|look|read|ran|run|went|examin|verif)|let me|here(?:'s| is| are)|reviewed|checked|verified|ran |added|updated|implemented|overall)|\b(?:found|are|has) (?:\d+|one|two|three|a few|some|several|the following) (?:\w+ )?` + bad + `\W*$`),
 		trouble: re(`(?i)\b(?:not|never|no|cannot|without|missing|lacks?|ignor\w+|unused|unhandled|unchecked|untested|unreachable|unbounded|dead code|leak\w*|race|deadlock|overflow\w*|panic\w*|crash\w*|` +
-			`fails?|breaks?|broken|bug|wrong\w*|incorrect\w*|inconsistent|mismatch\w*|duplicat\w+|swallow\w*|los[et]s?|should|must|needs?|forg[eo]t\w*|hard-?coded|injection|unsafe|off[- ]by[- ]one|instead of|twice|stale)\b|n't\b|_(?:gap|fixed)\b|^(?:incomplete|suspicious)\w*:`),
+			`fails?|breaks?|broken|bug|wrong\w*|incorrect\w*|inconsistent|mismatch\w*|duplicat\w+|swallow\w*|los[et]s?|should|must|needs?|forg[eo]t\w*|hard-?coded|injection|unsafe|off[- ]by[- ]one|instead of|twice|stale|dropped|discard\w+|by zero)\b|n't\b|_(?:gap|fixed)\b|^(?:incomplete|suspicious)\w*:|^[❌✗✘⚠🔴🟠]`),
 	}
 })
-
-// entry is a list item, a table row, a paragraph, or a heading with the text under it.
-type entry struct {
-	lines    []string
-	listed   bool // it stands where findings are listed
-	aside    bool // it stands under a heading such as "Strengths"
-	titled   bool // it began with a heading, and takes what follows
-	fallback string
-}
 
 func readProse(text, root string) []problem {
 	var problems []problem
@@ -66,106 +60,11 @@ func readProse(text, root string) []problem {
 	return problems
 }
 
-// splitter cuts a review into entries, a line at a time.
-type splitter struct {
-	entries []entry
-	section entry // what new entries inherit from their heading
-	open    bool  // whether the last entry may take more lines
-	blank   bool  // whether the last line was empty
-}
-
-func entries(text string) []entry {
-	var s splitter
-	lines := strings.Split(text, "\n")
-	fenced := false
-	for i, raw := range lines {
-		line := strings.TrimSpace(raw)
-		switch {
-		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
-			// Agents like to wrap a whole answer in a fence.
-			fenced = !fenced && i > 0 && len(s.entries) > 0 && !strings.HasSuffix(line, "markdown")
-		case fenced, isRule(line) && line != "":
-		case line == "":
-			s.blank = true
-		case strings.HasPrefix(line, "|") && i+1 < len(lines) && strings.Contains(lines[i+1], "-") && isRule(lines[i+1]): // a table's header
-		default:
-			s.take(line, raw[0] == ' ' || raw[0] == '\t')
-			s.blank = false
-		}
-	}
-	return s.entries
-}
-
-func isRule(line string) bool { return strings.Trim(line, "-=*_|: \t") == "" }
-
-func (s *splitter) take(line string, indented bool) {
-	p := prosePatterns()
-	bare := strings.ReplaceAll(p.item.ReplaceAllString(line, ""), "**", "")
-	isItem := p.item.MatchString(line)
-	marked := isItem || p.location.MatchString(bare) || strings.HasPrefix(line, "|")
-	heading := p.heading.FindStringSubmatch(line)
-	var last *entry
-	if s.open {
-		last = &s.entries[len(s.entries)-1]
-	}
-	switch {
-	case last != nil && p.field.MatchString(bare):
-		last.lines = append(last.lines, bare)
-	case heading != nil:
-		s.startSection(strings.Join(heading[1:], ""))
-	case last != nil && last.continuesWith(marked, indented, s.blank):
-		last.lines = append(last.lines, bare)
-	default:
-		if last != nil && last.titled && len(last.lines) == 1 {
-			s.entries = s.entries[:len(s.entries)-1] // the heading only named a group of items
-		}
-		e := s.section
-		e.lines, e.listed = []string{bare}, e.listed || isItem
-		s.entries, s.open = append(s.entries, e), true
-	}
-}
-
-// continuesWith reports whether the next line belongs to the entry. A marked line looks like the start of a finding.
-func (e entry) continuesWith(marked, indented, afterBlank bool) bool {
-	if marked {
-		introduces := len(e.lines) == 1 && strings.HasSuffix(e.lines[0], ":")
-		return indented && !introduces
-	}
-	// A tool prints each finding on one line.
-	return indented || e.titled || !afterBlank && !prosePatterns().location.MatchString(e.lines[0])
-}
-
-func (s *splitter) startSection(title string) {
-	p := prosePatterns()
-	title = strings.ReplaceAll(title, "**", "")
-	s.open = false
-	switch name := strings.Trim(title, "`: "); {
-	case p.asideHeading.MatchString(title):
-		s.section = entry{aside: true}
-	case p.findingsHeading.MatchString(title):
-		s.section = entry{listed: true}
-	case p.file.FindString(name) == name:
-		s.section = entry{listed: true, fallback: name}
-	case len(strings.Fields(title)) < 3 || strings.Contains(strings.ToLower(title), "review"):
-		s.section = entry{listed: s.section.listed}
-	default:
-		s.section = entry{listed: s.section.listed}
-		s.entries, s.open = append(s.entries, entry{lines: []string{title}, listed: s.section.listed, titled: true}), true
-	}
-}
-
 func (e entry) problem(root string) (problem, bool) {
 	p := prosePatterns()
 	quote := strings.Join(e.lines, "\n")
 	text := e.text()
-	troubled, said := false, 0
-	for _, clause := range p.clause.Split(strings.ReplaceAll(text, "’", "'"), -1) {
-		if p.clean.MatchString(clause) && !p.lacking.MatchString(clause) || p.narration.MatchString(clause) {
-			continue
-		}
-		troubled = troubled || p.trouble.MatchString(clause)
-		said += max(len(strings.Fields(p.file.ReplaceAllString(clause, ""))), (len(clause)-len([]rune(clause)))/4)
-	}
+	troubled, said := complaint(text)
 	located := p.lineNumber.MatchString(quote)
 	praised := p.clean.MatchString(text) && !troubled
 	faults := troubled || located || e.listed && said >= 4
@@ -183,7 +82,24 @@ func (e entry) problem(root string) (problem, bool) {
 		text = strings.ReplaceAll(text, strings.TrimSuffix(root, "/")+"/", "")
 	}
 	// Without its line number, the same problem is the same note after the code has moved.
-	return problem{text: p.lineNumber.ReplaceAllString(text, "$1"), quote: quote, files: files}, true
+	return problem{text: p.lineNumber.ReplaceAllString(text, "$1$2"), quote: quote, files: files}, true
+}
+
+// complaint reports whether text names a fault, and how many of its words are neither an all-clear nor narration.
+func complaint(text string) (troubled bool, words int) {
+	p := prosePatterns()
+	cleared := false
+	for _, clause := range p.clause.Split(strings.ReplaceAll(text, "’", "'"), -1) {
+		if p.clean.MatchString(clause) && !p.lacking.MatchString(clause) {
+			cleared = true
+		} else if !p.narration.MatchString(clause) {
+			// What follows "No issues, but" is one, whatever its words.
+			troubled = troubled || p.trouble.MatchString(clause) || cleared && p.exception.MatchString(text)
+			unspaced := (len(clause) - utf8.RuneCountInString(clause)) / 4 // about two Chinese characters a word
+			words += max(len(strings.Fields(p.file.ReplaceAllString(clause, ""))), unspaced)
+		}
+	}
+	return troubled, words
 }
 
 // text is the entry on one line, without its ratings.

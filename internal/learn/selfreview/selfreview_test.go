@@ -33,6 +33,7 @@ func TestNothingFoundYieldsNothing(t *testing.T) {
 		"- Dead code: none\n- Error handling: looks good\n- ✅ No unused imports\n- All tests pass\n- Errors are handled correctly in cart/save.go:40",
 		"# Code review\n## Summary\nThe change does not touch billing.\n## Strengths\n- Errors are never ignored\n## Issues\nNo issues found.\n",
 		"- The new test covers the happy path well.\n- The names in the parser are clear.",
+		"- No new dependencies\n- No side effects in the parser",
 		"The change is small and does what the goal asks.",
 		`{"version":"2.1.0","runs":[{"results":[]}]}`,
 	} {
@@ -55,12 +56,16 @@ func TestProse(t *testing.T) {
 			"Rows are never closed. File: `db/list.go` Each call keeps a connection. Fix: defer rows.Close() [db/list.go]"},
 		"| # | Severity | Where | What |\n|---|---|---|---|\n| 1 | High | web/pay.ts:8 | the promise is not awaited |\n": {
 			"web/pay.ts. the promise is not awaited [web/pay.ts]"},
-		"### `api/user.rb`\n- The password is compared in variable time\n": {"The password is compared in variable time [api/user.rb]"},
-		"No dead code found, but the retry loop never backs off.":          {"No dead code found, but the retry loop never backs off. []"},
-		"No error handling around the upload in ../other/x.go":             {"No error handling around the upload in ../other/x.go []"},
-		"```\n- a.go:1: the lock is taken twice\n```":                      {"a.go: the lock is taken twice [a.go]"},
-		"\x1b[31m1.\u00a0a.go:1: the lock is held\x1b[0m":                  {"a.go: the lock is held [a.go]"},
-		"[high] Errors are not handled properly by the importer":           {"Errors are not handled properly by the importer []"},
+		"### `api/user.rb`\n- The password is compared in variable time\n":                        {"The password is compared in variable time [api/user.rb]"},
+		"No dead code found, but the retry loop never backs off.":                                 {"No dead code found, but the retry loop never backs off. []"},
+		"No error handling around the upload in ../other/x.go":                                    {"No error handling around the upload in ../other/x.go []"},
+		"```\n- a.go:1: the lock is taken twice\n```":                                             {"a.go: the lock is taken twice [a.go]"},
+		"\x1b[31m1.\u00a0a.go:1: the lock is held\x1b[0m":                                         {"a.go: the lock is held [a.go]"},
+		"✅ Tests pass\n⚠️ `retry()` in net/client.py waits for ever\n✅ No unused imports":         {"⚠️ `retry()` in net/client.py waits for ever [net/client.py]"},
+		"**Dead code:** none\n**Errors:** that of Commit is dropped in a.go\n**Tests:** adequate": {"Errors: that of Commit is dropped in a.go [a.go]"},
+		"No issues in a.go, but b.go reads the whole table.":                                      {"No issues in a.go, but b.go reads the whole table. [a.go b.go]"},
+		"- `a.ts` (line 42): tokens are compared with ==":                                         {"`a.ts`: tokens are compared with == [a.ts]"},
+		"[high] Errors are not handled properly by the importer":                                  {"Errors are not handled properly by the importer []"},
 	} {
 		if diff := cmp.Diff(want, read(t, text)); diff != "" {
 			t.Errorf("%q: %s", text, diff)
