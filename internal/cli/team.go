@@ -25,7 +25,7 @@ func (a *app) teamCommands() []*cobra.Command {
 		}),
 	})
 	token.Example = "  afterword token create ci --role write --only github.com/acme/shop\n  afterword token revoke ci"
-	return []*cobra.Command{a.serveCommand(), token}
+	return []*cobra.Command{a.serveCommand(), token, a.uiCommand()}
 }
 
 func (a *app) tokenCreateCommand() *cobra.Command {
