@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(js.configs.recommended, typescript.configs.strict, {
+  // tsc finds undefined names, and knows Node's globals.
+  rules: { "no-undef": "off", eqeqeq: "error", "prefer-const": "error" },
+});
