@@ -52,6 +52,8 @@ type Hit struct {
 	Relevant bool
 	// Why explains the score and the verdict to a person.
 	Why string
+
+	own float32 // the score without what neighbours add
 }
 
 // compareHits puts the best first, and among equals the newest.

@@ -18,9 +18,9 @@ const (
 	followingOdds = -1.0
 	// certainOdds makes a candidate relevant however far it trails the best.
 	certainOdds = 6.0
-	// Any other must have this share of the best relevant score. Hybrid scores lie closer together.
-	leastShareByWords = 0.5
-	leastShareHybrid  = 0.7
+	// Any other must have this share of the best relevant score, neighbours aside. Hybrid scores lie closer together.
+	leastShareByWords = 0.45
+	leastShareHybrid  = 0.65
 
 	// A query longer than pasteTokens is also judged by the endTokens at each end,
 	// where people put the request that goes with a pasted log.
@@ -28,10 +28,11 @@ const (
 	endTokens   = 12
 	endPenalty  = 2.0
 
-	// Of entries that share more than repeatOverlap of their words, the best mostAlike are kept:
-	// two, so that a statement and its contradiction are seen together.
-	repeatOverlap = 0.7
-	mostAlike     = 2
+	// Of entries that share more than repeatOverlap of their words, or are closer than repeatCloseness, the
+	// best mostAlike are kept: two, so that a statement and its contradiction are seen together.
+	repeatOverlap   = 0.7
+	repeatCloseness = 0.85
+	mostAlike       = 2
 )
 
 // oddsByWords rises with what the texts share, and falls with the chances for a coincidence:
@@ -91,23 +92,23 @@ func (s *search) judge(candidates []candidate) (hits []Hit, repeats int) {
 		odds[i] = s.odds(readings, c)
 	}
 	opener := slices.IndexFunc(odds[:min(len(odds), openingRanks)], func(odds float64) bool { return odds >= openingOdds })
-	leastShare := leastShareByWords
+	leastShare := float32(leastShareByWords)
 	if s.hybrid != nil {
 		leastShare = leastShareHybrid
 	}
-	var chosen []termSet
+	chosen := make(map[Key]termSet)
 	for i, c := range candidates {
 		verdict, wording := "", c.terms.withoutNumbers()
 		switch {
 		case opener < 0 || odds[i] < followingOdds:
 			verdict = "too weak a match for a brief"
-		case odds[i] < certainOdds && c.Score < leastShare*candidates[opener].Score:
+		case odds[i] < certainOdds && c.own < leastShare*candidates[opener].own:
 			verdict = "too far behind the best for a brief"
-		case countAlike(chosen, wording) >= mostAlike:
+		case s.countAlike(chosen, c.Key, wording) >= mostAlike:
 			verdict = "repeats better matches"
 			repeats++
 		default:
-			c.Relevant, chosen = true, append(chosen, wording)
+			c.Relevant, chosen[c.Key] = true, wording
 		}
 		c.Why = s.explain(readings[0], c, odds[i], verdict)
 		hits = append(hits, c.Hit)
@@ -115,9 +116,9 @@ func (s *search) judge(candidates []candidate) (hits []Hit, repeats int) {
 	return hits, repeats
 }
 
-func countAlike(chosen []termSet, wording termSet) (count int) {
-	for _, other := range chosen {
-		if wording.overlap(other) > repeatOverlap {
+func (s *search) countAlike(chosen map[Key]termSet, key Key, wording termSet) (count int) {
+	for other, otherWording := range chosen {
+		if wording.overlap(otherWording) > repeatOverlap || s.hybrid != nil && s.hybrid.between(key, other) > repeatCloseness {
 			count++
 		}
 	}

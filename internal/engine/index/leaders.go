@@ -14,11 +14,12 @@ type leaders struct {
 	floor float32 // no lower score can be among the best
 }
 
-func (l *leaders) offer(key Key, score float32) {
-	if score <= 0 || score < l.floor || l.only != nil && !l.only(key) {
+func (l *leaders) offer(key Key, own, gained float32) {
+	score := own + gained
+	if own <= 0 || score < l.floor || l.only != nil && !l.only(key) {
 		return
 	}
-	if l.hits = append(l.hits, Hit{Key: key, Score: float64(score)}); len(l.hits) == 2*l.limit {
+	if l.hits = append(l.hits, Hit{Key: key, Score: float64(score), own: own}); len(l.hits) == 2*l.limit {
 		l.hits = l.best()
 		l.floor = float32(l.hits[l.limit-1].Score)
 	}
@@ -30,7 +31,7 @@ func (l *leaders) offerBlock(at place, scores []float32, neighbourShare float32)
 	for slot, score := range scores {
 		if score+mostGained >= l.floor && score > 0 {
 			before, after := scores[max(slot-neighbourReach, 0):slot], scores[slot+1:min(slot+1+neighbourReach, len(scores))]
-			l.offer(Key{at.shelf, at.block<<blockBits + int64(slot)}, score+neighbourShare*max(highest(before), highest(after)))
+			l.offer(Key{at.shelf, at.block<<blockBits + int64(slot)}, score, neighbourShare*max(highest(before), highest(after)))
 		}
 	}
 }

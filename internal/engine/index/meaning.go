@@ -30,8 +30,20 @@ const (
 // hybrid is the scores of a shortlist, by words and meaning together.
 type hybrid struct {
 	scores, byWords map[Key]float64
-	// closeness is the cosine, rescaled so that it is 0 for unrelated texts under any model.
-	closeness map[Key]float64
+	closeness       map[Key]float64 // to the query
+	vectors         map[Key]packedVector
+	baseline        float64
+}
+
+// rescale turns a cosine into closeness, which is 0 for unrelated texts under any model.
+func (h *hybrid) rescale(cosine float64) float64 { return (cosine - h.baseline) / (1 - h.baseline) }
+
+// between returns how close two entries are to each other, and 0 if either has no vector.
+func (h *hybrid) between(a, b Key) float64 {
+	if h.vectors[a] == nil || h.vectors[b] == nil {
+		return 0
+	}
+	return h.rescale(h.vectors[a].dot(h.vectors[b].unpack()))
 }
 
 func (h *hybrid) best(limit int) []Hit {
@@ -43,9 +55,7 @@ func (h *hybrid) best(limit int) []Hit {
 				beside = max(beside, h.scores[Key{key.Shelf, num}])
 			}
 		}
-		if score > 0 {
-			top.offer(key, float32(score+neighbourShareHybrid*beside))
-		}
+		top.offer(key, float32(score), float32(neighbourShareHybrid*beside))
 	}
 	return top.best()
 }
@@ -79,11 +89,10 @@ func (s *search) addMeaning(tx *db.Tx, terms []*term) (*hybrid, error) {
 	if err != nil {
 		return nil, err
 	}
-	cosines, err := readCosines(tx, model, shortlist, query)
-	if err != nil {
+	h := &hybrid{scores: make(map[Key]float64, len(shortlist)), closeness: make(map[Key]float64, len(shortlist)), baseline: baseline}
+	if h.vectors, err = readVectors(tx, model, shortlist, len(query)); err != nil {
 		return nil, err
 	}
-	h := &hybrid{scores: make(map[Key]float64, len(shortlist)), closeness: make(map[Key]float64, len(cosines))}
 	if h.byWords, err = s.byWords.scoresOf(shortlist); err != nil {
 		return nil, err
 	}
@@ -91,8 +100,8 @@ func (s *search) addMeaning(tx *db.Tx, terms []*term) (*hybrid, error) {
 	for _, key := range shortlist {
 		byWords := scale * h.byWords[key]
 		closeness := min(0.1+1.2*byWords, 0.6) // an entry with no vector yet is taken to be as close as its words suggest
-		if cosine, ok := cosines[key]; ok {
-			closeness = (cosine - baseline) / (1 - baseline)
+		if vector := h.vectors[key]; vector != nil {
+			closeness = h.rescale(vector.dot(query))
 			h.closeness[key] = closeness
 		}
 		h.scores[key] = byWords + max(closeness-noiseCloseness, 0)

@@ -62,7 +62,7 @@ func scanSketches(tx *db.Tx, shelves collection, model int64, query []float32, t
 		name := shelves.names[shelf]
 		for record := range slices.Chunk(data, stride) {
 			if estimate := lookUp(table, record[offsetBytes:]); estimate >= top.floor {
-				top.offer(Key{name, sheaf<<sheafBits + int64(binary.LittleEndian.Uint16(record))}, estimate)
+				top.offer(Key{name, sheaf<<sheafBits + int64(binary.LittleEndian.Uint16(record))}, estimate, 0)
 			}
 		}
 		return nil

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"database/sql"
 	"encoding/binary"
 	"fmt"
 	"maps"
@@ -69,7 +68,7 @@ func (b *Backlog) Store(tx *db.Tx, vectors map[Key][]float32, load Loader) error
 		}
 		sketches.set(shelf, b.model, key.Num, sketchOf(vectors[key]))
 		err := tx.Exec(`INSERT INTO index_vectors (shelf, num, model, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-			shelf, key.Num, b.model, packVector(vectors[key]))
+			shelf, key.Num, b.model, []byte(packVector(vectors[key])))
 		if err != nil {
 			return fmt.Errorf("store a vector: %w", err)
 		}
@@ -130,36 +129,43 @@ func readBaseline(tx *db.Tx, shelves collection, model int64) (baseline float64,
 	return db.One(tx, db.Column[float64], query, args...)
 }
 
-// readCosines compares the query with the vectors of those entries that have one.
-func readCosines(tx *db.Tx, model int64, keys []Key, query []float32) (map[Key]float64, error) {
+// readVectors returns the vectors of those entries that have one.
+func readVectors(tx *db.Tx, model int64, keys []Key, dimensions int) (map[Key]packedVector, error) {
 	byShelf := make(map[string][]int64)
 	for _, key := range keys {
 		byShelf[key.Shelf] = append(byShelf[key.Shelf], key.Num)
 	}
-	cosines := make(map[Key]float64, len(keys))
+	vectors := make(map[Key]packedVector, len(keys))
 	for shelf, nums := range byShelf {
+		visit := func(row db.Row) error {
+			var num int64
+			var data []byte
+			if err := row.Scan(&num, &data); err != nil {
+				return err
+			}
+			if len(data) != scaleBytes+dimensions {
+				return errDamaged
+			}
+			vectors[Key{shelf, num}] = data
+			return nil
+		}
 		for some := range slices.Chunk(nums, db.ListSize) {
 			args := db.Args{nameID(shelf), model}
 			statement := `SELECT num, data FROM index_vectors WHERE shelf = $1 AND model = $2 AND num IN ` + db.List(&args, some)
-			err := tx.Each(func(row db.Row) (err error) {
-				var num int64
-				var data sql.RawBytes
-				if err = row.Scan(&num, &data); err == nil {
-					cosines[Key{shelf, num}], err = dotPacked(query, data)
-				}
-				return err
-			}, statement, args...)
-			if err != nil {
+			if err := tx.Each(visit, statement, args...); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return cosines, nil
+	return vectors, nil
 }
+
+// packedVector is a float32 scale, then a signed byte for each dimension.
+type packedVector []byte
 
 const scaleBytes = 4
 
-func packVector(vector []float32) []byte {
+func packVector(vector []float32) packedVector {
 	values := make([]int8, len(vector))
 	data := binary.LittleEndian.AppendUint32(nil, math.Float32bits(vec.Quantize(values, vector)))
 	for _, value := range values {
@@ -168,13 +174,20 @@ func packVector(vector []float32) []byte {
 	return data
 }
 
-func dotPacked(query []float32, data []byte) (float64, error) {
-	if len(data) != scaleBytes+len(query) {
-		return 0, errDamaged
+func (p packedVector) scale() float32 { return math.Float32frombits(binary.LittleEndian.Uint32(p)) }
+
+func (p packedVector) unpack() []float32 {
+	vector, scale := make([]float32, len(p)-scaleBytes), p.scale()
+	for i, value := range p[scaleBytes:] {
+		vector[i] = scale * float32(int8(value))
 	}
+	return vector
+}
+
+func (p packedVector) dot(vector []float32) float64 {
 	var sum float32
-	for i, value := range data[scaleBytes:] {
-		sum += query[i] * float32(int8(value))
+	for i, value := range p[scaleBytes:] {
+		sum += vector[i] * float32(int8(value))
 	}
-	return float64(sum * math.Float32frombits(binary.LittleEndian.Uint32(data))), nil
+	return float64(sum * p.scale())
 }

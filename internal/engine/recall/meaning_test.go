@@ -2,6 +2,7 @@ package recall_test
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -73,6 +74,17 @@ func TestANewNoteIsFoundByItsMeaningAtOnce(t *testing.T) {
 	}
 }
 
+func TestABriefHoldsTwoOfManyNotesThatMeanTheSame(t *testing.T) {
+	t.Parallel()
+	client, _ := withModel(t, Open(t), synonyms(t))
+	for _, text := range []string{chargeNote, "Stripe billed them again", "Duplicate charges follow timeouts", "Someone got billed double"} {
+		Must(client.Remember(t.Context(), afterword.Draft{Text: text}))(t)
+	}
+	if got := briefed(t, client, paraphrase); len(got) != 2 {
+		t.Errorf("briefed %q", got)
+	}
+}
+
 func TestHooksLeaveEmbeddingForLater(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
@@ -137,10 +149,12 @@ func TestTheRealModelHearsParaphrases(t *testing.T) {
 	notes := map[string]string{
 		"we took a payment twice after a timeout": chargeNote,
 		"uploaded pictures come out sideways":     "Apply the EXIF orientation before resizing photos",
+		"Por favor traduce la página de inicio":   "",
+		"请翻译首页":                                   "",
 		"thanks, continue":                        "",
 		"what is the capital of Australia":        "",
 	}
-	for _, text := range notes {
+	for _, text := range append(slices.Collect(maps.Values(notes)), "La factura se genera después de la entrega", "改税率后要清缓存") {
 		if text != "" {
 			Must(client.Remember(t.Context(), afterword.Draft{Text: text}))(t)
 		}

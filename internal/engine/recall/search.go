@@ -19,8 +19,12 @@ import (
 // MaxQuery is the limit on a query or a task, in bytes.
 const MaxQuery = 1 << 20
 
-// spare is how many more hits are fetched than asked for, since a note's record may lift it over better matches.
-const spare = 10
+const (
+	// spare is how many more hits are fetched than asked for, since a note's record may lift it over better matches.
+	spare = 10
+	// mostHits keeps sums of limits from overflowing.
+	mostHits = 1 << 28
+)
 
 // Query is a search of the notes that the caller sees.
 type Query struct {
@@ -67,7 +71,7 @@ func newSearcher(c *op.Call, text, taskType string) (*searcher, error) {
 }
 
 func (s *searcher) query(limit int) index.Query {
-	return index.Query{Text: s.text, Shelves: note.Shelves(s.call), Limit: limit + spare, Load: s.loader.Texts, Meaning: s.meaning}
+	return index.Query{Text: s.text, Shelves: note.Shelves(s.call), Limit: min(limit, mostHits) + spare, Load: s.loader.Texts, Meaning: s.meaning}
 }
 
 func (s *searcher) ranked(asked Query) (matches []Match, err error) {

@@ -28,7 +28,11 @@ func Meaning(c *op.Call, text string) *index.Meaning {
 	}
 	return &index.Meaning{Model: model.ID(), Embed: sync.OnceValue(func() []float32 {
 		limit := tokenLimit(model)
-		vector, err := model.Embed(tellingPart(text, limit, model.CountTokens), limit)
+		part := tellingPart(text, limit, model.CountTokens)
+		if foreign(part, model.CountTokens) {
+			return nil
+		}
+		vector, err := model.Embed(part, limit)
 		if err != nil {
 			c.Abandon(model, err)
 			return nil

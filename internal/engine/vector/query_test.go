@@ -20,3 +20,25 @@ func TestTellingPart(t *testing.T) {
 		}
 	}
 }
+
+func TestForeign(t *testing.T) {
+	t.Parallel()
+	english := func(word string) int {
+		if strings.Contains("why is the cache in la de por so slow", strings.ToLower(word)) {
+			return 1
+		}
+		return 3
+	}
+	for text, want := range map[string]bool{
+		"Why is the cache in Kubernetes so slow?": false,
+		"RoundCents in cart/total.go is so slow":  false,
+		"geofences":                               false,
+		"Kannst du bitte die Startseite ändern":   true,
+		"por favor traduce la cache":              true,
+		"Redis 缓存为什么没有更新":                         true,
+	} {
+		if got := foreign(text, english); got != want {
+			t.Errorf("foreign(%q) = %v", text, got)
+		}
+	}
+}
