@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -148,7 +149,7 @@ func (p *printer) loopResult(result loop.Result) {
 	}
 	run := result.Run
 	p.linef("%s %s.", verdict, oneLine(result.Outcome))
-	facts := run.ID + ", " + (time.Duration(run.DurationMS) * time.Millisecond).Round(time.Second).String()
+	facts := run.ID + ", " + cmp.Or(span(run.DurationMS), "0ms")
 	if run.Baseline != "" { // outside git nothing is measured
 		facts += ", " + plural(int(run.FilesChanged), "file") + " changed"
 	}

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/afterword/afterword"
@@ -71,12 +72,14 @@ func fuller(known, reported amount) amount {
 	return reported
 }
 
-// corrected applies figures that someone gave by hand: what they state replaces what was known.
+// corrected applies figures that someone gave by hand: what they state replaces
+// what was known, except that an estimate never replaces a real cost.
 func corrected(known, stated amount) amount {
-	if stated.Total() > 0 {
-		known.Tokens = stated.Tokens
+	known.Tokens = afterword.Tokens{
+		Input: cmp.Or(stated.Input, known.Input), Output: cmp.Or(stated.Output, known.Output),
+		CacheRead: cmp.Or(stated.CacheRead, known.CacheRead), CacheWrite: cmp.Or(stated.CacheWrite, known.CacheWrite),
 	}
-	if stated.cost != nil {
+	if stated.cost != nil && (!stated.estimated || known.cost == nil || known.estimated) {
 		known.cost, known.estimated = stated.cost, stated.estimated
 	}
 	return known
@@ -151,11 +154,16 @@ func account(tx *db.Tx, runID string, usage afterword.Usage) error {
 	return entry{session: report.session, run: runID, amount: merge(share, fuller(parts, totals).without(others))}.save(tx)
 }
 
-// spent adds up a run's shares.
+// spent adds up a run's shares of sessions. Figures given by hand describe the same work, so they correct that sum.
 func spent(tx *db.Tx, runID string) (total amount, err error) {
 	shares, err := entries(tx, "run_id = $1", runID)
+	var stated amount
 	for _, share := range shares {
-		total = total.plus(share.amount)
+		if share.session == ownSession(runID) {
+			stated = share.amount
+		} else {
+			total = total.plus(share.amount)
+		}
 	}
-	return total, err
+	return corrected(total, stated), err
 }

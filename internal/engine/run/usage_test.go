@@ -67,3 +67,18 @@ func TestASessionAddsUpToItsLargestReport(t *testing.T) {
 		}
 	})
 }
+
+func TestFiguresGivenByHandCorrectASessionsUsage(t *testing.T) {
+	w := open(t)
+	id := w.task("t")
+	for _, usage := range []afterword.Usage{
+		{Session: "s", Tokens: afterword.Tokens{Input: 6000, Output: 150}, CostUSD: new(0.25)},
+		{CostUSD: new(0.5)},
+		{Tokens: afterword.Tokens{Input: 7000}, CostUSD: new(0.1), CostEstimated: true},
+	} {
+		w.finish(id, afterword.RunCompleted, afterword.RunReport{Usage: []afterword.Usage{usage}})
+	}
+	if run := w.run(id); run.Input != 7000 || run.Output != 150 || *run.CostUSD != 0.5 || run.CostEstimated {
+		t.Errorf("got %+v at $%v", run.Tokens, *run.CostUSD)
+	}
+}

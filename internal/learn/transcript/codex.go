@@ -2,16 +2,13 @@ package transcript
 
 import (
 	"cmp"
-	"io"
 	"maps"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/afterword/afterword"
 )
@@ -139,58 +136,6 @@ func codexResult(text string) (output string, exitCode int) {
 	return output, UnknownExit
 }
 
-// commandLine returns what the agent typed, without the `bash -lc` that Codex wraps around it.
-func commandLine(command gjson.Result) string {
-	var words []string
-	if command.IsArray() {
-		for _, word := range command.Array() {
-			words = append(words, word.Str)
-		}
-	} else {
-		words = literalWords(command.Str)
-	}
-	if n := len(words); n >= 3 && (strings.HasSuffix(words[0], "sh") || strings.HasSuffix(words[0], ".exe")) &&
-		slices.Contains([]string{"-lc", "-c", "-Command"}, words[n-2]) {
-		return words[n-1]
-	}
-	return cmp.Or(command.Str, strings.Join(words, " "))
-}
-
-// literalWords undoes the quoting of a simple command line, and returns nil for any other.
-func literalWords(line string) (words []string) {
-	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
-		if err != nil {
-			return nil
-		}
-		text, ok := unquote(word.Parts)
-		if !ok {
-			return nil
-		}
-		words = append(words, text)
-	}
-	return words
-}
-
-func unquote(parts []syntax.WordPart) (text string, ok bool) {
-	for _, part := range parts {
-		switch part := part.(type) {
-		case *syntax.SglQuoted:
-			text += part.Value
-		case *syntax.Lit:
-			text += strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\'`, `'`, `\$`, `$`, "\\`", "`").Replace(part.Value)
-		case *syntax.DblQuoted:
-			inner, ok := unquote(part.Parts)
-			if !ok {
-				return "", false
-			}
-			text += inner
-		default:
-			return "", false
-		}
-	}
-	return text, true
-}
-
 func (c *codex) tokens(usage gjson.Result) afterword.Tokens {
 	cached := c.s.count(usage, "cached_input_tokens")
 	return afterword.Tokens{
@@ -208,51 +153,4 @@ func (c *codex) spend() Spend {
 		spend.Uncosted.add(c.s.Model, c.total)
 	}
 	return spend
-}
-
-// PatchPaths returns the files that a patch for Codex's apply_patch tool adds, changes, moves or deletes.
-func PatchPaths(patch string) (paths []string) {
-	for line := range strings.Lines(patch) {
-		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
-			if path, ok := strings.CutPrefix(line, header); ok {
-				paths = append(paths, strings.TrimSpace(path))
-			}
-		}
-	}
-	return paths
-}
-
-// FindCommand returns the command that a Codex hook was told about, with the
-// exit code that the hook's own input lacks. It reads only the rollout's end.
-func FindCommand(path, toolUseID string) (Event, bool) {
-	if toolUseID == "" {
-		return Event{}, false
-	}
-	for _, size := range []int64{128 << 10, 8 << 20} {
-		for line := range strings.Lines(tail(path, size)) {
-			if !strings.Contains(line, toolUseID) || !gjson.Valid(line) {
-				continue
-			}
-			row := gjson.Parse(line)
-			if item := row.Get("payload.item"); item.Get("id").Str == toolUseID && item.Get("exit_code").Type == gjson.Number {
-				return codexCommand(item, timeOf(row)), true
-			}
-		}
-	}
-	return Event{}, false
-}
-
-// tail returns the last bytes of a file, or as many of them as can be read.
-func tail(path string, size int64) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return ""
-	}
-	data, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-size, 0), size))
-	return string(data)
 }
