@@ -77,7 +77,7 @@ func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.Cach
 // nothing, and a session's usage counts once however many runs report it: each
 // run gets the part that no other run has.
 type Usage struct {
-	// Session is the agent's own session id. Without one, the report is about this run alone.
+	// Session is the agent's own session id. Without one, the figures correct those of this run.
 	Session string `json:"session,omitempty"`
 	// Part is empty when the figures are the session's totals so far. When they
 	// cover one invocation only, it is a name for that invocation, and parts add up.

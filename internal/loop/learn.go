@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,6 +37,9 @@ func (r *runner) keep(ctx context.Context, answer reply) {
 	defer cancel()
 	report := afterword.RunReport{Cited: track.Cited(answer.words)}
 	if session := answer.session; session != nil {
+		// A call that names no session is one of its own, so that the calls add up.
+		r.calls++
+		session.ID = cmp.Or(session.ID, fmt.Sprintf("%s/%d", r.run.ID, r.calls))
 		report.Agent, report.Model, report.Usage = session.Agent, session.Model, r.tracker.Usage(session, r.Model)
 		for _, event := range session.Events {
 			if event.Kind != transcript.Prompt {

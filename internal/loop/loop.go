@@ -56,7 +56,9 @@ type runner struct {
 	files   filesync.Syncer
 	run     afterword.Run
 
-	tries      int
+	tries int
+	// calls counts the agent's answers in JSON, reflections and reviews included.
+	calls      int
 	remembered remembered
 	// last is the latest failed check.
 	last      *setback

@@ -57,8 +57,9 @@ type File struct {
 // Parse reads the text of a memory file, whose lines end in "\n".
 func Parse(text string) File {
 	lines := strings.Split(text, "\n")
+	spaces := strings.NewReplacer("\u00a0", " ", "\u202f", " ", "\n", " ") // no new line: compaction depends on their numbers
 	for i, line := range lines {
-		lines[i] = strings.ReplaceAll(brief.Printable(line), "\n", " ") // compaction depends on the line numbers
+		lines[i] = spaces.Replace(brief.Printable(line))
 	}
 	blankBriefs(lines)
 	r := reader{order: orderOf(lines)}

@@ -130,6 +130,7 @@ Close comes too late.
 		[]string{"learning 2026-02-04j SQLite dates: Fix: compare the strings"}},
 	{"a tool's description of the code", "<!-- gen:stack-start -->\n## Languages\n- Go\n- SQL\n## Errors\n- Never return a bare error\n<!-- gen:stack-end -->\n## API\nIt listens on 81.\n",
 		[]string{"context -q Languages:\n- Go\n- SQL", "pitfall - Errors: Never return a bare error", "context - API: It listens on 81."}},
+	{"pasted from a web page", "##\u00a014\u00a0March\u00a02026\n-\u00a0The cache is per\u00a0tenant\n", []string{"learning 2026-03-14j The cache is per tenant"}},
 	{"our own brief", "# Afterword: notes from earlier work\n\n## For this task\n- [n_aaaaaaaaaaa] finding, 2026-03-04, by ci: The port is 81\n    | and never 80\n", nil},
 }
 

@@ -127,7 +127,7 @@ func plain(text string) string {
 	if strings.Contains(text, "&#") {
 		text = syntax().entity.ReplaceAllStringFunc(text, plainEntity)
 	}
-	return strings.TrimSpace(dropBold(strings.ReplaceAll(text, "\u00a0", " ")))
+	return strings.TrimSpace(dropBold(text))
 }
 
 func plainLink(link string) string {
