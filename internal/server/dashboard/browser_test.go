@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -29,12 +28,15 @@ type tab struct {
 	t      *testing.T
 	ctx    context.Context
 	server *httptest.Server
-	// faults returns the script errors and breaches of the content security policy so far.
-	faults func() []string
+	// faults has the script errors, and the breaches of the content security policy. Any that is left fails the test.
+	faults chan string
 }
 
 func needChromium(t *testing.T) string {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a browser is slow to start")
+	}
 	program, err := exec.LookPath("chromium")
 	if err != nil {
 		t.Skip("there is no chromium on the PATH")
@@ -56,31 +58,35 @@ func openBrowser(t *testing.T, options server.Options) *tab {
 
 func openTab(parent context.Context, t *testing.T, listening *httptest.Server) *tab {
 	ctx, cancel := chromedp.NewContext(parent)
-	var lock sync.Mutex
-	var faults []string
+	b := &tab{t: t, ctx: ctx, server: listening, faults: make(chan string, 100)}
 	messages := chromedp.Console(ctx)
 	go func() {
 		for message, err := range messages {
 			// The browser also logs each refused request, which some tests make on purpose.
 			if err == nil && !strings.HasPrefix(message.Text, "Failed to load resource") && (message.Type == chromedp.ConsoleError || message.Type == chromedp.ConsoleException) {
-				lock.Lock()
-				faults = append(faults, message.Text)
-				lock.Unlock()
+				b.faults <- message.Text
 			}
 		}
 	}()
-	b := &tab{t: t, ctx: ctx, server: listening, faults: func() []string {
-		lock.Lock()
-		defer lock.Unlock()
-		return append([]string(nil), faults...)
-	}}
 	t.Cleanup(func() {
-		for _, fault := range b.faults() {
-			t.Errorf("the browser logged: %s", fault)
-		}
 		cancel()
+		for len(b.faults) > 0 {
+			t.Errorf("the browser logged: %s", <-b.faults)
+		}
 	})
 	return b
+}
+
+func (b *tab) expectFault(want string) {
+	b.t.Helper()
+	select {
+	case got := <-b.faults:
+		if !strings.Contains(got, want) {
+			b.t.Errorf("the browser logged: %s", got)
+		}
+	case <-time.After(patience):
+		b.t.Errorf("the browser logged nothing about %s", want)
+	}
 }
 
 // openServed opens the dashboard as `serve` has it, at its sign-in.
@@ -130,7 +136,7 @@ func (b *tab) await(condition string) {
 		if met, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+condition+")")); err == nil && met {
 			return
 		}
-		if len(b.faults()) > 0 {
+		if len(b.faults) > 0 {
 			break
 		}
 	}

@@ -60,14 +60,15 @@ func openShop(t *testing.T, days int) *shop {
 	return s
 }
 
-func (s *shop) learn(finding wire.Finding) afterword.Note {
-	return *enginetest.Must(wire.Learn(s.t.Context(), s.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(s.t).Results[0].Note
+func learn(t *testing.T, w *enginetest.World, finding wire.Finding) afterword.Note {
+	t.Helper()
+	return *enginetest.Must(wire.Learn(t.Context(), w.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t).Results[0].Note
 }
 
 func (s *shop) writeFirstNotes() {
 	for _, draft := range []afterword.Draft{
 		{Kind: "constraint", Text: "Never log card numbers or full addresses", Tags: []string{"privacy"}},
-		{Kind: "preference", Text: "Always squash commits before merging"},
+		{Kind: "constraint", Text: "Always squash commits before merging"},
 		{Kind: "constraint", Text: "Migrations only append: never edit one that has shipped", Trigger: afterword.Trigger{WhenFile: "db/migrations/*"}},
 		{Kind: "decision", Text: "Payment webhooks are retried for 72 hours, then go to the dead-letter table", Files: []string{"payments/webhook.go"}, Tags: []string{"payments"}},
 		{Kind: "decision", Text: "Refunds go back to the original payment method, never to store credit", Files: []string{"payments/refund.go"}, Tags: []string{"payments", "money"}},
@@ -159,13 +160,13 @@ func (s *shop) campaign() {
 
 func (s *shop) fillReviewQueue() {
 	ctx := s.t.Context()
-	s.Note(afterword.Draft{Kind: "preference", Text: "Never squash commits before merging"})
-	s.Note(afterword.Draft{Kind: "decision", Key: "page-size", Text: "List endpoints return 100 items a page", Tags: []string{"api"}})
-	s.learn(wire.Finding{Proposed: true, Channel: wire.ChannelReview, Author: "api-team", Draft: afterword.Draft{
-		Kind: "decision", Key: "page-size", Text: "List endpoints return 25 items a page, with a cursor",
+	s.Note(afterword.Draft{Kind: "constraint", Text: "Never squash commits before merging"})
+	older := s.Note(afterword.Draft{Kind: "decision", Text: "List endpoints return 100 items a page", Tags: []string{"api"}})
+	learn(s.t, s.World, wire.Finding{Proposed: true, Channel: wire.ChannelReview, Author: "api-team", Replaces: older.ID, Draft: afterword.Draft{
+		Kind: "decision", Text: "List endpoints return 25 items a page, with a cursor",
 		Quote: "Offsets time out on big accounts. Let's use cursors and 25 a page.", Ref: "https://git.example.com/acme/shop/pull/418",
 	}})
-	s.learn(wire.Finding{Channel: wire.ChannelSelfReview, Confidence: 0.22, Draft: afterword.Draft{Text: "The coupon validator may be called twice for guest carts"}})
+	learn(s.t, s.World, wire.Finding{Channel: wire.ChannelSelfReview, Confidence: 0.22, Draft: afterword.Draft{Text: "The coupon validator may be called twice for guest carts"}})
 	gone := s.Note(afterword.Draft{Kind: "pattern", Text: "Format prices with `FormatPrice`, never with `Sprintf`", Files: []string{"money/format.go#FormatPrice"}, Tags: []string{"money"}})
 	checker := s.With(func(caller *afterword.Caller) { caller.Checkout.Branch = "main" })
 	if err := wire.ReportAnchors(ctx, checker, wire.AnchorReport{Checked: 8, Stale: map[string]string{gone.ID: "FormatPrice is no longer in money/format.go"}}); err != nil {

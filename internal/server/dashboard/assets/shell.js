@@ -9,6 +9,17 @@ import { themePicker } from "./theme.js";
 
 export const brand = () => h("span", { class: "brand" }, h("img", { src: "assets/icon.svg", alt: "", width: 26, height: 26 }), "Afterword");
 
+/**
+ * Returns the end of a remote or a folder, which is what tells projects apart, unless two end alike.
+ * @param {Project} project
+ * @param {Project[]} projects
+ */
+function shortName(project, projects) {
+  /** @param {Project} one */
+  const end = (one) => one.name.split(/[/\\]/).slice(-2).join("/");
+  return projects.some((other) => other !== project && end(other) === end(project)) ? project.name : end(project);
+}
+
 export class Shell {
   /** @type {Project | undefined} */
   project;
@@ -25,7 +36,7 @@ export class Shell {
   constructor(viewer, projects) {
     const change = () => (location.hash = address(currentRoute().name, { project: this.#picker.value }));
     this.#picker = h("select", { id: "project", "aria-label": "Project", hidden: projects.length === 0, change },
-      projects.map((project) => h("option", { value: project.id }, project.name)));
+      projects.map((project) => h("option", { value: project.id, title: project.name }, shortName(project, projects))));
     this.root = [
       h("button", { class: "skip", click: () => this.#main.focus() }, "Skip to the page"),
       h("header", { class: "side" }, brand(), this.#picker, this.#nav),
@@ -68,7 +79,6 @@ export class Shell {
     this.#main.removeAttribute("aria-busy");
     document.title = [this.#main.querySelector("h1")?.textContent, this.project?.name, "Afterword"].filter(Boolean).join(" · ");
     if (restoreFocus) return restoreFocus();
-    this.#nav.querySelector("[aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
     scrollTo(0, 0);
     const wanted = this.#main.querySelector("[autofocus]");
     if (wanted instanceof HTMLElement) wanted.focus();

@@ -4,12 +4,10 @@ import { count, measure, percent, plural, signed } from "../format.js";
 import { chart, thinned, ticks } from "../parts/chart.js";
 import { inbox, journal } from "../parts/journal.js";
 import { list, noteItem } from "../parts/notes.js";
-import { empty, more } from "../parts/states.js";
-import { ago, back, badge, card, heading, prose, table, tile, tiles } from "../parts/widgets.js";
+import { empty, longTable } from "../parts/states.js";
+import { ago, back, badge, card, heading, prose, tile, tiles } from "../parts/widgets.js";
 
 /** @typedef {Candidate & { number: number, title: string, family?: string }} Try */
-
-const pageSize = 20;
 
 /** @param {Page} page */
 export async function campaignPage(page) {
@@ -82,16 +80,11 @@ function curve({ metric = "Value", goal }, tries) {
 
 /** @param {Try[]} tries */
 function triesCard(tries) {
-  const rest = tries.toReversed();
-  const { element, add } = table([
+  return card("Tries", longTable([
     { label: "Try", style: "number", cell: (one) => one.number },
     { label: "Idea", style: "wide", cell: (one) => [prose(one.title), one.comment && h("p", { class: "hint" }, prose(one.comment))] },
     { label: "Family", style: "minor", cell: (one) => one.family },
     { label: "Value", style: "number", cell: ({ value }) => (value === undefined ? "–" : measure(value)) },
     { label: "Verdict", cell: (one) => badge(one.verdict) },
-  ], rest.splice(0, pageSize));
-  return card("Tries", element, rest.length > 0 && more("Show earlier tries", async () => {
-    add(rest.splice(0, 5 * pageSize));
-    return rest.length > 0;
-  }));
+  ], tries.toReversed(), 20));
 }

@@ -4,9 +4,12 @@ import { capitalized, count, day, moment, percent, words } from "../format.js";
 import { actions } from "../parts/actions.js";
 import { chart } from "../parts/chart.js";
 import { badges, lessonLine, meter } from "../parts/notes.js";
-import { ago, back, badge, card, facts, heading, outside, prose, table } from "../parts/widgets.js";
+import { longTable } from "../parts/states.js";
+import { ago, back, badge, card, facts, heading, outside, prose } from "../parts/widgets.js";
 
 const dayLength = 86_400_000;
+/** With more evidence than this, marks would hide the line, so only the falls get one. */
+const mostMarks = 25;
 
 /** @param {Page} page */
 export async function notePage(page) {
@@ -43,6 +46,7 @@ function outlook(note, curve) {
 function confidenceChart(curve) {
   const points = curve.points.map((point) => ({ ...point, time: Date.parse(point.at) }));
   const [first, last] = [points[0], points[points.length - 1]];
+  const events = points.flatMap((point, i) => (point.evidence ? { ...point, fell: point.confidence < points[i - 1].confidence } : []));
   // A note of today gets a day's room, or its line would be a dot.
   const end = Math.max(last.time, first.time + dayLength);
   const days = Math.floor((end - first.time) / dayLength);
@@ -63,8 +67,8 @@ function confidenceChart(curve) {
         svg("line", { class: "threshold", x1: x(first.time), x2: x(end), y1: floor, y2: floor }),
         svg("text", { x: x(first.time) + 6, y: floor + 14 }, "not briefed below this"),
         svg("polyline", { class: "line", points: line }),
-        points.map(({ time, confidence, evidence }, i) =>
-          evidence && svg("circle", { class: `mark ${confidence < points[i - 1].confidence ? "bad" : "good"}`, cx: x(time), cy: y(confidence), r: 4 })),
+        events.filter(({ fell }) => fell || events.length <= mostMarks)
+          .map(({ time, confidence, fell }) => svg("circle", { class: `mark ${fell ? "bad" : "good"}`, cx: x(time), cy: y(confidence), r: 4 })),
       ];
     },
   });
@@ -82,13 +86,13 @@ const runOrText = (page, source) => (source && /^r_[a-z0-9]{11}$/.test(source) ?
  */
 function evidenceCard(page, evidence) {
   if (evidence.length === 0) return card("Evidence", h("p", { class: "hint" }, "None yet. It comes from feedback, from runs that use the note, and from learning it again."));
-  return card("Evidence", table([
+  return card("Evidence", longTable([
     { label: "What", cell: (event) => capitalized(words(event.kind)) },
     { label: "From", style: "wide", cell: (event) => runOrText(page, event.source) },
     { label: "When", style: "minor", cell: (event) => ago(event.at) },
     { label: "Change", style: "number", cell: ({ change }) => h("span", { class: change < 0 ? "down" : "up" }, change < 0 ? "−" : "+", percent(Math.abs(change))) },
     { label: "After", style: "number minor", cell: (event) => percent(event.confidence) },
-  ], evidence.toReversed()).element);
+  ], evidence.toReversed(), 8));
 }
 
 /**
@@ -124,9 +128,9 @@ function reachCard(page, note) {
  * @param {Note[]} history
  */
 function historyCard(page, history) {
-  return card("History", h("ol", { class: "timeline" }, history.toReversed().map((version) =>
+  return card("History", h("ol", { class: "timeline" }, history.toReversed().map((version, i, versions) =>
     h("li", { "aria-current": version.id === page.id && "true" },
       version.id === page.id ? h("p", {}, "This version") : h("a", { class: "text", dir: "auto", href: page.href(`notes/${version.id}`) }, prose(version.text)),
-      version.reason && h("p", { class: "hint", dir: "auto" }, "Reason: ", version.reason),
+      version.reason !== versions[i - 1]?.reason && version.reason && h("p", { class: "hint", dir: "auto" }, "Reason: ", version.reason),
       h("p", { class: "meta" }, badge(version.state), h("bdi", {}, version.source.actor), ago(version.created_at))))));
 }

@@ -53,6 +53,6 @@ async function notesCard(page, run) {
     return entries.childElementCount < ids.length;
   };
   const longer = await load();
-  return card("What it was told", h("p", { class: "hint" }, `${plural(run.shown.length, "note")} in ${plural(run.brief_tokens, "token")}, and it used ${count(run.used.length)}.`),
+  return card("What it was told", h("p", { class: "hint" }, `${plural(run.shown.length, "note")} in ${plural(run.brief_tokens, "token")}.`, run.used.length > 0 && ` It relied on ${count(run.used.length)}.`),
     entries, longer && more("Show more", load));
 }

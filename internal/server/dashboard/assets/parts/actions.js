@@ -127,8 +127,9 @@ const vouch = (page, { id, confidence }) => perform(page, async () => {
  */
 export function actions(page, note) {
   if (!mayChange(page.viewer, note) || note.state === "superseded") return undefined;
+  // The second click of a double click would land on the next note of a queue.
   /** @type {(label: string, act: (page: Page, note: Note) => void, style?: string) => Child} */
-  const button = (label, act, style) => h("button", { class: style, "data-action": act.name, click: () => act(page, note) }, label);
+  const button = (label, act, style) => h("button", { class: style, "data-action": act.name, click: (event) => event.detail < 2 && act(page, note) }, label);
   return h("div", { class: "actions" },
     note.state === "proposed" && button("Accept", accept, "primary"),
     note.state === "active" && note.confidence < 0.8 && !note.stale && button("Still true", vouch),

@@ -4,7 +4,7 @@ import { shorten, words } from "../format.js";
 import { layOut } from "./layout.js";
 
 /**
- * Returns the labels that fit, earlier nodes first, each on a side where it covers no other label and no node.
+ * Returns the labels that fit, each on a side where it covers no other label and no node. Runs choose last.
  * @param {GraphNode[]} nodes
  * @param {(id: string) => Point} place
  * @param {number} width
@@ -13,11 +13,13 @@ function placeLabels(nodes, place, width) {
   const taken = nodes.map(({ id }) => ({ left: place(id).x - 6, right: place(id).x + 6, y: place(id).y }));
   /** @type {Map<string, { text: string, side: number }>} */
   const labels = new Map();
-  for (const node of nodes) {
+  for (const node of [nodes[0], ...nodes.slice(1).sort((a, b) => Number(a.type === "run") - Number(b.type === "run"))]) {
     const { x, y } = place(node.id);
-    const text = shorten(node.type === "file" ? (node.label.split("/").at(-1) ?? "") : node.label, width < 500 ? 18 : 28);
-    for (const side of x > width / 2 ? [1, -1] : [-1, 1]) {
-      const [left, right] = [x + side * 12, x + side * (14 + text.length * 6.2)].sort((a, b) => a - b);
+    const name = node.type === "file" ? (node.label.split("/").at(-1) ?? "") : node.label.replaceAll("`", "");
+    const outward = x > width / 2 ? 1 : -1;
+    for (const [side, letters] of [[outward, 30], [-outward, 30], [outward, 16], [-outward, 16]]) {
+      const text = shorten(name, letters);
+      const [left, right] = [x + side * 12, x + side * (14 + text.length * 6)].sort((a, b) => a - b);
       if (left < 0 || right > width || taken.some((box) => box.left < right && left < box.right && Math.abs(box.y - y) < 13)) continue;
       taken.push({ left, right, y });
       labels.set(node.id, { text, side });

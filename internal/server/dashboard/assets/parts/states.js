@@ -1,7 +1,7 @@
 // What stands in for content that is missing, failed or on its way.
 import { codeOf, messageOf } from "../api.js";
 import { fill, h } from "../dom.js";
-import { prose } from "./widgets.js";
+import { prose, table } from "./widgets.js";
 
 /**
  * @param {string} title
@@ -81,4 +81,20 @@ export function more(label, load) {
   };
   const row = h("p", { class: "more" }, h("button", { click }, label), problem);
   return row;
+}
+
+/**
+ * Returns a table that starts with its first rows, and shows more on request.
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ * @param {number} first
+ */
+export function longTable(columns, rows, first) {
+  const rest = [...rows];
+  const { element, add } = table(columns, rest.splice(0, first));
+  return [element, rest.length > 0 && more("Show more", async () => {
+    add(rest.splice(0, 10 * first));
+    return rest.length > 0;
+  })];
 }

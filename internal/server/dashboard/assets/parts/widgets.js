@@ -71,9 +71,9 @@ export function facts(given) {
 }
 
 /**
- * Returns a table, and a way to add rows. A column's style is "wide", "number" or "minor", which a narrow screen leaves out.
+ * Returns a table, and a way to add rows.
  * @template Row
- * @param {{ label: string, style?: string, cell: (row: Row) => Child }[]} columns
+ * @param {Column<Row>[]} columns
  * @param {Row[]} rows
  */
 export function table(columns, rows) {
