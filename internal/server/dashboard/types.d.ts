@@ -3,7 +3,7 @@
 type Child = Node | string | number | false | null | undefined | Child[];
 type Attributes = Record<string, string | number | boolean | undefined | ((event: any) => void)>;
 /** A column's style is "wide", "number" or "minor", which a narrow screen leaves out. */
-interface Column<Row> { label: string; style?: string; cell(row: Row): Child }
+interface Column<Row> { label: string; style?: string; cell: (row: Row) => Child }
 type Params = Record<string, string | number | undefined>;
 
 interface Caller { project?: string; actor?: string; settings?: { budget?: number } }
