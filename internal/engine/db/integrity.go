@@ -5,7 +5,7 @@ func (tx *Tx) Integrity() ([]string, error) {
 	if tx.postgres {
 		return nil, nil
 	}
-	return All(tx, Column[string], `SELECT integrity_check FROM pragma_integrity_check(5) WHERE integrity_check <> 'ok'`)
+	return All(tx, Column[string], `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok' LIMIT 5`)
 }
 
 // Reindex rebuilds SQLite's own indexes from their tables.

@@ -23,6 +23,8 @@ const postgresConnections = 16
 
 type postgres struct {
 	pool *sql.DB
+	// writers keeps half of the connections for readers: a writer holds one while it waits for its project's lock.
+	writers chan struct{}
 	// seen saves most transactions the two queries for the format.
 	seen atomic.Pointer[sighting]
 }
@@ -44,17 +46,29 @@ func openPostgres(url string) (*postgres, error) {
 	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
-	return &postgres{pool: pool}, nil
+	return &postgres{pool: pool, writers: make(chan struct{}, postgresConnections/2)}, nil
 }
 
 func (p *postgres) begin(ctx context.Context, write bool) (*sql.Tx, func(error) error, error) {
-	options := &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
-	if write {
-		// A writer takes locks, and must then see what their last holder committed.
-		options = &sql.TxOptions{Isolation: sql.LevelReadCommitted}
+	if !write {
+		tx, err := p.pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+		return tx, func(err error) error { return err }, err
 	}
-	tx, err := p.pool.BeginTx(ctx, options)
-	return tx, func(err error) error { return err }, err
+	select {
+	case p.writers <- struct{}{}:
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+	end := func(err error) error {
+		<-p.writers
+		return err
+	}
+	// A writer takes locks, and must then see what their last holder committed.
+	tx, err := p.pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
+	if err != nil {
+		return nil, nil, end(err)
+	}
+	return tx, end, nil
 }
 
 func (p *postgres) format(tx *Tx, wanted int) (int, error) {
@@ -102,7 +116,7 @@ func unreachable(err error) bool {
 	_, connecting := errors.AsType[*pgconn.ConnectError](err)
 	_, network := errors.AsType[*net.OpError](err)
 	return connecting || network || pgconn.SafeToRetry(err) ||
-		errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF)
+		errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, sql.ErrConnDone)
 }
 
 func (p *postgres) scrub(ctx context.Context) error {
