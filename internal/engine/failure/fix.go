@@ -10,6 +10,7 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -110,10 +111,7 @@ func closeness(record *note.Record, changed string) int {
 func list(items []string, quote string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
-		if item = strings.Join(strings.Fields(item), " "); len(item) > maxItem {
-			item = strings.ToValidUTF8(item[:maxItem], "") + "…"
-		}
-		quoted[i] = quote + item + quote
+		quoted[i] = quote + textfile.Clip(strings.Join(strings.Fields(item), " "), maxItem) + quote
 	}
 	return strings.Join(quoted, ", ")
 }

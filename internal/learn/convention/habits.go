@@ -26,7 +26,7 @@ func habits() []habit {
 		{"error-wrapping", typeError, goOnly, false, []way{
 			w(`Errorf\(.*%w`, "When %s code returns an error, wrap it with context: `fmt.Errorf(\"…: %w\", err)`"),
 			w(`errors\.(?:Wrapf?|WithMessagef?)\(`, "When %s code returns an error, wrap it with `errors.Wrap`, not `fmt.Errorf`"),
-			w(`Errorf\(.*%[vs]".*\berr\)`, ""),
+			w(`Errorf\(.*%[vs]".*\berr\)|^\s+return (?:.*, )?err$`, ""),
 		}},
 		{"error-chaining", typeError, python, false, []way{
 			w(`^\s+except\b.*:\n\s+raise \w.* from \w+$`, "When %s code handles an error by raising another exception, chain it: `raise … from …`"),

@@ -32,6 +32,8 @@ var (
 
 // findBlocks returns the blocks of a step, in order.
 func findBlocks(lines []line) []block {
+	dropStrayNumbers(lines)
+	dropPassedSections(lines)
 	var blocks []block
 	for at := 0; at < len(lines); at++ {
 		if lines[at].match.weight() < mention {

@@ -17,7 +17,7 @@ const (
 
 // explainStep returns the failures in a step's output. A step that is known to have failed has at least one.
 func explainStep(s *step, root string) []Failure {
-	out := newAccount(withoutLookalikes(s.excerpt.lines()))
+	out := newAccount(s.excerpt.lines())
 	blocks := findBlocks(out.lines)
 	if !s.failed && !out.showsFailure(blocks) {
 		return nil

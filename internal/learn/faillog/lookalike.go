@@ -3,10 +3,9 @@ package faillog
 import (
 	"slices"
 	"strings"
-
-	"github.com/afterword/afterword/internal/brief"
 )
 
+// Some lines that a rule matches are no failure where they stand.
 var (
 	// failureList and otherList head the numbered lists that test runners end with.
 	failureList = newPattern(`(?i)^(?:\d+ failing|(?:test )?failures?:|errors(?:,| and) failures.*|there (?:was|were) \d+ (?:failure|error).*)$`)
@@ -16,27 +15,6 @@ var (
 	// pytestSection heads a part of pytest's report.
 	pytestSection = newPattern(`^={3,} (.+) ={3,}$`)
 )
-
-// withoutLookalikes deals with the lines that a rule matches, but that are no failure where they stand.
-func withoutLookalikes(lines []line) []line {
-	lines = withoutBriefs(lines)
-	dropStrayNumbers(lines)
-	dropPassedSections(lines)
-	return lines
-}
-
-// withoutBriefs removes the entries of a brief that a job printed, since they quote earlier failures.
-func withoutBriefs(lines []line) []line {
-	entry := ""
-	return slices.DeleteFunc(lines, func(l line) bool {
-		if brief.Echoes(l.body) {
-			entry = l.body
-		} else if entry != "" && brief.Strip(entry+"\n"+l.body+"\n") != "" {
-			entry = ""
-		}
-		return entry != ""
-	})
-}
 
 // dropStrayNumbers unmarks lines like "1) …" that are not in a list of failures: steps, pending tests, progress.
 func dropStrayNumbers(lines []line) {

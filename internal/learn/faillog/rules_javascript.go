@@ -4,7 +4,7 @@ var javascriptRules = []rule{
 	// Jest, Vitest, Mocha, Jasmine, Karma, AVA, Playwright, QUnit and node:test
 	{weight: noise, start: `^● (?:Console|Deprecation Warning|Validation Warning)|^✖ failing tests:`},
 	{weight: echo, category: TestFailure, start: `^(?:Tests?|Test Suites|Test Files):? +[1-9]\d* failed|^[1-9]\d* failing$|^[#ℹ] fail [1-9]|^Executed \d+ of \d+ \([1-9]\d* FAILED\)`},
-	{weight: success, start: `^Tests:? +(?:\d+ \w+, )*\d+ passed|^[#ℹ] fail 0$|^\d+ passing \(`},
+	{weight: success, start: `^Tests:? +(?:\d+ \w+, )*\d+ passed|^[#ℹ] fail 0$|^\d+ pass(?:ing|ed) \(|^TOTAL: \d+ SUCCESS`},
 	{weight: report, category: TestFailure, title: true, start: `^FAIL +(?:\|\S+\| )?\S+ (?:> (.+)|\[ \S+ \])$`, until: `^⎯{3}`},
 	{weight: echo, category: TestFailure, start: `^FAIL +(?:\S+ +)?\S+\.(?:[cm]?[jt]sx?|vue)\b`},
 	{weight: report, category: TestFailure, title: true, start: `^● (?:Test suite failed to run$|(.+))`, extent: indented, heading: `^FAIL `},

@@ -6,7 +6,7 @@ var nativeRules = []rule{
 	{weight: hint, start: `^g?make(?:\[\d+\])?: \*\*\* (?:No rule to make|No targets specified|missing separator)`},
 	{weight: echo, start: `^g?make(?:\[\d+\])?: (?:\*\*\* |Target .* not remade)|: recipe for target .* failed$|^ninja: build stopped|^\*\* (?:BUILD|TEST|ARCHIVE)[A-Z ]* FAILED \*\*|^Build FAILED\.|^-- Configuring incomplete`},
 	{weight: echo, category: Compilation, start: `^(?:collect2|clang|clang\+\+)(?:\.exe)?: error: (?:ld returned|linker command failed)|^\d+ (?:warnings? and \d+ )?errors? generated\.|^cc1\w*: (?:all|some) warnings being treated|^compilation terminated\.`},
-	{weight: success, start: `^100% tests passed|^\*\* (?:BUILD|TEST) SUCCEEDED \*\*|^Passed! +- Failed: +0|^Build succeeded\.`},
+	{weight: success, start: `^100% tests passed|^\[ +PASSED +\] \d+ test|^\*\* (?:BUILD|TEST) SUCCEEDED \*\*|^Passed! +- Failed: +0|^Build succeeded\.`},
 	// XCTest, GoogleTest, Catch2, CTest, Boost.Test, dotnet test
 	{weight: report, category: TestFailure, start: `: error: (?:-\[(.+?)\]|(\w+\.test\w+)) : `},
 	{weight: report, category: TestFailure, start: `^(?:✗ )?(test\w+), .*(?:failed|Failed)`, extent: paragraph},

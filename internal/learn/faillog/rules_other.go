@@ -36,6 +36,7 @@ var otherLanguageRules = []rule{
 
 // toolRules cover what any project may run: containers, system packages, git and script linters.
 var toolRules = []rule{
+	{weight: success, start: `^#\d+ (?:exporting to image|naming to )|^Successfully tagged `},
 	{weight: echo, start: `^The command '.*' returned a non-zero code|^ERROR: (?:failed to build: )?failed to solve: process |^#\d+ ERROR: process |^ERROR: Service .* failed to build`},
 	{weight: report, category: Dependency, start: `^E: (?:Unable to locate package|Failed to fetch|Package .* has no installation|Unable to correct problems|Version .* was not found)|^The following packages have unmet dependencies|^ERROR: (?:unable to select packages|unsatisfiable constraints)`, list: true},
 	{weight: trace, category: Dependency, start: `pull access denied|manifest (?:for \S+ not found|unknown)|toomanyrequests: `},

@@ -1,7 +1,7 @@
 package faillog
 
 var phpRules = []rule{
-	{weight: success, start: `^OK \(\d+ tests?, |^\[OK\] No errors`},
+	{weight: success, start: `^OK \(\d+ tests?, |^OK, but |^\[OK\] No errors`},
 	{weight: echo, category: TestFailure, start: `^(?:FAILURES|ERRORS)!$|^Tests: \d+, Assertions: \d+, (?:Errors|Failures)|^There (?:was|were) \d+ (?:failure|error)s?:`},
 	{weight: echo, start: `^Script .* returned with error code|^\[ERROR\] Found \d+ errors?`},
 	{weight: report, category: TestFailure, start: `^\d+\) ([\w\\]+::\w+)`, until: `^(?:FAILURES!|ERRORS!|WARNINGS!|OK, but|--$|There (?:was|were) \d)`, title: true},

@@ -3,7 +3,7 @@ package faillog
 var pythonRules = []rule{
 	// pytest
 	{weight: echo, category: TestFailure, start: `^=* ?(?:\d+ \w+, )*[1-9]\d* (?:failed|errors?)\b.* in [\d.]+ ?s|^=+ (?:FAILURES|ERRORS) =+$|^!+ Interrupted: `},
-	{weight: success, start: `^=* ?\d+ passed\b.* in [\d.]+ ?s|^OK(?: \((?:skipped|SKIP|expected failures)=.*\))?$|^All checks passed!|^Success: no issues found`},
+	{weight: success, start: `^=* ?\d+ passed\b.* in [\d.]+ ?s|^OK(?: \((?:skipped|SKIP|expected failures)=.*\))?$|^Successfully installed |^All checks passed!|^Success: no issues found`},
 	{weight: report, category: TestFailure, title: true, until: `^(?:={3,} |-{3,}.* -{3,}$)`,
 		start: `^_{2,} (?:ERROR (?:collecting|at \w+ of) |\[doctest\] )?([\w./-]*(?:[tT]est|\.py|\w\.\w)\S*(?:\[.*\])?) _{2,}$`},
 	{weight: report, category: TestFailure, start: `^(?:\[gw\d+\] \[ *\d+%\] )?(?:FAILED|ERROR) (\S+\.py(?:::\S+)?)(?: |$)`, extent: alone},

@@ -1,7 +1,7 @@
 package faillog
 
 var rustRules = []rule{
-	{weight: success, start: `^test result: ok\. `},
+	{weight: success, start: `^test result: ok\. |^Summary \[.*\] \d+ tests? run: \d+ passed(?: \(.*\))?, \d+ skipped`},
 	{weight: echo, category: TestFailure, start: `^test result: FAILED\. |^error: test (?:run )?failed`},
 	{weight: echo, category: Compilation, start: `^error: (?:aborting due to|[Cc]ould not compile|build failed)`},
 	{weight: report, category: TestFailure, start: `^---- (.+) stdout ----$`, until: `^(?:failures:|stack backtrace:|note: [Rr]un with)`, title: true},

@@ -12,6 +12,7 @@ var (
 	bookkeeping = newPattern(`^Traceback \(|^(?:duration_ms|type|location|failureType|code|name|operator): |: [|>]-?$`)
 	// comparison is one side of a failed assertion.
 	comparison = newPattern(`^(?i:left|right|expected|actual|got|want|received|but was) ?: *\S`)
+	difference = newPattern(`^[-+] {3,}\S`)
 	// clutter is what tools put around a message. A list of versions would also change the fingerprint with each release.
 	clutter = newPattern(`^\[ERROR\] |^● |^<internal:\S+ \S+: | npm (?:ERR!|error\b)| -> \[Help \d\]| \(from versions: .*`)
 	// expectation is the next best thing.
@@ -100,6 +101,20 @@ func comparedValues(lines []line, b block, message int) (text string) {
 	for _, row := range b.rows {
 		if row > message && row <= message+4 && comparison.matches(lines[row].body) && (row > message+1 || !strings.HasSuffix(lines[message].body, ":")) {
 			text += "; " + lines[row].body
+		}
+	}
+	if text == "" && strings.HasPrefix(lines[message].body, "expect(") {
+		return firstDifference(lines, b, message)
+	}
+	return text
+}
+
+// firstDifference is the start of Jest's diff, since its message names only the matcher.
+func firstDifference(lines []line, b block, message int) (text string) {
+	left := 2
+	for _, row := range b.rows {
+		if row > message && left > 0 && difference.matches(lines[row].body) {
+			text, left = text+"; "+strings.TrimSuffix(lines[row].body, ","), left-1
 		}
 	}
 	return text
