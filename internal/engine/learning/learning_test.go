@@ -65,6 +65,19 @@ func TestNewSupportKeepsWhatPeopleDecided(t *testing.T) {
 	}
 }
 
+func TestAPurgedConventionStaysOutWhenItsSupportChanges(t *testing.T) {
+	t.Parallel()
+	w := enginetest.Open(t)
+	mine(t, w.Client, under+" (5 of 5).")
+	latest := mine(t, w.Client, under+" (6 of 6).").Results[0].Note
+	enginetest.Must(w.Purge(t.Context(), afterword.PurgeRequest{ID: latest.ID}))(t)
+	for _, support := range []string{" (7 of 7).", " (5 of 5)."} {
+		if mine(t, w.Client, under+support); len(active(t, w.Client)) != 0 {
+			t.Errorf("it came back with%s", support)
+		}
+	}
+}
+
 func TestAConventionThatStillHoldsDoesNotFade(t *testing.T) {
 	t.Parallel()
 	w := enginetest.Open(t)

@@ -155,6 +155,8 @@ func TestCodeHabitsLeaveOutVendoredAndGeneratedCode(t *testing.T) {
 	const flat = `return fmt.Errorf("x: %v", err)`
 	c.commits(5, "add", `#.go=return fmt.Errorf("x: %w", err)`, "vendor/#.go="+flat, "#.pb.go=// Code generated. DO NOT EDIT.\n"+flat)
 	c.expect(map[string]string{"error-wrapping:Go": "error: When Go code returns an error, wrap it with context: `fmt.Errorf(\"…: %w\", err)` (5 of 5 new files)."})
+	c.commits(5, "add more", "bare#.go=\treturn fmt.Errorf(\"x: %w\", err)\n\treturn err\n\treturn nil, err")
+	c.expect(map[string]string{"error-wrapping:Go": ""})
 }
 
 func TestAHabitComesUpBeforeALikeFileIsEdited(t *testing.T) {
