@@ -14,9 +14,10 @@ import (
 const usage = `Usage:
   go run ./bench recall [flags] FOLDER...   score recall and the brief on every corpus under the folders
   go run ./bench speed [flags]              measure latency, memory and import rate
+  go run ./bench load [flags]               put two servers and a PostgreSQL under load and faults
   go run ./bench plot RESULTS.json...       draw the results of "speed -out" as SVG
 
-Add -h to a command for its flags.`
+Add -h to a command for its flags`
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -37,6 +38,8 @@ func run(ctx context.Context, args []string) error {
 		return runRecall(ctx, args[1:], os.Stdout)
 	case "speed":
 		return runSpeed(ctx, args[1:], os.Stdout)
+	case "load":
+		return runLoad(ctx, args[1:], os.Stdout)
 	case "plot":
 		return runPlot(args[1:], os.Stdout)
 	case peakCommand:

@@ -203,7 +203,7 @@ func dumpShelf(r *rapid.T, tx *db.Tx, shelf string) []string {
 		var term, block, entries int64
 		var data []byte
 		err := row.Scan(&term, &block, &entries, &data)
-		return fmt.Sprint(term, block, entries, data), err
+		return fmt.Sprintf("%d %d %d %x", term, block, entries, data), err
 	}, `SELECT term, block, entries, data FROM index_postings WHERE shelf = $1 ORDER BY term, block`, nameID(shelf))
 	if err != nil {
 		r.Fatal(err)
