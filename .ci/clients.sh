@@ -19,7 +19,9 @@ pip install ruff==0.17.8 mypy==2.5.0
 pip install --target "$work/python" .
 PYTHONPATH=$work/python "$work/testserver" "$tools/bin/python" -B -m unittest discover tests
 
-cd "$root/clients/typescript"
+# In a copy, because `go vet ./...` would find the Go files that eslint's dependencies bring.
+cp -r "$root/clients/typescript" "$work"
+cd "$work/typescript"
 export npm_config_audit=false npm_config_fund=false npm_config_loglevel=error
 npm ci --ignore-scripts
 npm run --silent lint
