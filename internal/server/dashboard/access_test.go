@@ -16,7 +16,7 @@ import (
 
 func TestATokenSeesOnlyWhatItMayUse(t *testing.T) {
 	needChromium(t)
-	s := openShop(t, 2)
+	s := openShop(t, 0)
 	global := s.Note(afterword.Draft{Scope: afterword.ScopeGlobal, Text: "Dates are in UTC"})
 	b := openServed(t, s.World)
 	b.enter("#token", "not-a-token"+kb.Enter)

@@ -75,7 +75,7 @@ func TestThePagesShowWhatTheStoreHolds(t *testing.T) {
 
 func TestTheReviewQueueIsWorkedOff(t *testing.T) {
 	needChromium(t)
-	s := openShop(t, 2)
+	s := openShop(t, 0)
 	b := openSignedIn(t, s.World)
 	b.await(`document.querySelector(".waiting").innerText === "4"`)
 	queue := enginetest.Must(wire.ReviewQueue(t.Context(), s.Client, wire.ReviewQueueRequest{}))(t)
@@ -105,6 +105,7 @@ func TestTheReviewQueueIsWorkedOff(t *testing.T) {
 	b.click(`#stale [data-action="supersede"]`)
 	b.click("dialog .primary")
 	b.expect("says exactly that already")
+	b.photograph("dialog", 1280)
 	b.enter(`dialog [name="files"]`, "money/price.go#FormatPrice")
 	b.click("dialog .primary")
 	b.expect("Superseded.")
@@ -113,7 +114,6 @@ func TestTheReviewQueueIsWorkedOff(t *testing.T) {
 		t.Errorf("the new note is %+v", newest)
 	}
 
-	b.click(".toast button") // Dismiss
 	b.click(`#fading [data-action="vouch"]`)
 	b.expect("Its confidence is now 42%", "Nothing to review")
 	b.await(`document.querySelector(".waiting").innerText === ""`)
@@ -165,6 +165,7 @@ func TestEmptyAndFailedPagesSayWhatToDo(t *testing.T) {
 	enginetest.Must(w.Retire(t.Context(), afterword.RetireRequest{ID: w.Note(afterword.Draft{Text: "Gone"}).ID}))(t)
 	b.do(chromedp.Reload())
 	b.expect("No runs yet")
+	b.photograph("empty", 1280)
 	for address, want := range map[string]string{
 		"notes": "No notes yet", "notes?q=nothing": "Nothing matches", "review": "Anchors have not been checked", "brief": "No standing notes",
 		"brief?budget=-1": "must be a positive number", "campaigns": "No campaigns yet", "runs": "No runs yet", "graph": "The graph is empty",
@@ -173,7 +174,12 @@ func TestEmptyAndFailedPagesSayWhatToDo(t *testing.T) {
 		b.visit(address)
 		b.expect(want)
 	}
+	enginetest.Must(w.AppendJournal(t.Context(), afterword.AppendJournalRequest{Text: "A line of no campaign"}))(t)
+	b.visit("campaigns?again")
+	b.expect("A line of no campaign")
+
 	b.server.Close()
 	b.visit("runs?days=7")
 	b.expect("The server does not answer", "Try again")
+	b.photograph("failed", 1280)
 }

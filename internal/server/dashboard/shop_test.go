@@ -42,7 +42,7 @@ func openShop(t *testing.T, days int) *shop {
 	s.writeFirstNotes()
 	for day := range days {
 		end, runs := s.Now().Add(24*time.Hour), 3+s.random.IntN(4)+day/9
-		if weekday := s.Now().Weekday(); weekday == time.Saturday || weekday == time.Sunday {
+		if weekend := day%7 >= 5; weekend {
 			runs = 1 + s.random.IntN(2)
 		}
 		s.Advance(13 * time.Hour)
@@ -88,7 +88,7 @@ func (s *shop) writeFirstNotes() {
 func (s *shop) work(chanceOfSuccess float64) {
 	ctx, all := s.t.Context(), chores()
 	job := all[s.random.IntN(len(all))]
-	agent := [][2]string{{"claude", "claude-sonnet-4-5"}, {"claude", "claude-sonnet-4-5"}, {"codex", "gpt-5-codex"}, {"gemini", "gemini-2.5-pro"}}[s.random.IntN(4)]
+	agent := [][2]string{{"claude", "large"}, {"claude", "large"}, {"codex", "medium"}, {"gemini", "small"}}[s.random.IntN(4)]
 	started := afterword.StartRunRequest{Task: job.task, TaskType: job.taskType, Agent: agent[0], Model: agent[1], Branch: "agent/" + job.taskType}
 	s.run = enginetest.Must(s.StartRun(ctx, started))(s.t).Run.ID
 	inRun := s.With(func(caller *afterword.Caller) { caller.Run = s.run })

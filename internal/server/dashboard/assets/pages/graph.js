@@ -74,7 +74,7 @@ async function load(page, given, view) {
   const types = [...new Set(graph.nodes.map((node) => node.type))].sort();
   return h("div", { class: "grid graph" },
     h("section", { class: "card" },
-      h("p", { class: "reading" }, `${plural(graph.nodes.length, "node")} and ${plural(graph.edges.length, "tie")}`, graph.truncated && ", of more"),
+      h("p", { class: "reading" }, `${plural(graph.nodes.length, "node")} and ${plural(graph.edges.length, "tie")}`, graph.truncated && "; more are not drawn"),
       element, legend(types.map((type) => [`type-${type}`, capitalized(words(type))]))),
     panel);
 }

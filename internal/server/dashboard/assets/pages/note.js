@@ -65,7 +65,7 @@ function confidenceChart(curve) {
       return [
         svg("polygon", { class: "area", points: `${x(first.time)},${y(0)} ${line} ${x(end)},${y(0)}` }),
         svg("line", { class: "threshold", x1: x(first.time), x2: x(end), y1: floor, y2: floor }),
-        svg("text", { x: x(first.time) + 6, y: floor + 14 }, "not briefed below this"),
+        svg("text", { x: x(first.time) + 6, y: floor - 6 }, "left out of briefs below this line"),
         svg("polyline", { class: "line", points: line }),
         events.filter(({ fell }) => fell || events.length <= mostMarks)
           .map(({ time, confidence, fell }) => svg("circle", { class: `mark ${fell ? "bad" : "good"}`, cx: x(time), cy: y(confidence), r: 4 })),

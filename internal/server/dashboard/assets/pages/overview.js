@@ -28,7 +28,7 @@ async function figures(page, all, days) {
     metrics({}), metrics({ days, by: "day" }), metrics({ days, by: all ? "project" : "task_type" }), metrics({ days, by: "model" }), page.call("list", { limit: 5 }),
   ]);
   const notes = all ? page.projects.reduce((sum, project) => sum + project.notes, 0) : latest.total;
-  const learned = !all && latest.notes.length > 0 && card("Learned last", list(latest.notes.map((note) => noteItem(page, note))));
+  const learned = !all && latest.notes.length > 0 && card("Newest notes", list(latest.notes.map((note) => noteItem(page, note))));
   if (lifetime.totals.runs === 0) {
     return [empty("No runs yet", "Totals and charts appear once an agent works here. Hooks record each of its sessions:", "afterword setup claude"), learned];
   }

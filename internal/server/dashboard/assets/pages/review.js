@@ -22,7 +22,7 @@ export async function countWaiting(page) {
 /** @param {Page} page */
 export async function reviewPage(page) {
   const { queue, check, waiting } = await countWaiting(page);
-  const lead = page.viewer.role === "read" ? "What needs a person's judgement. Your token can read it, and change nothing." : "What needs a person's judgement.";
+  const lead = page.viewer.role === "read" ? "What needs a person's judgement. Your token can only read." : "What needs a person's judgement.";
   if (waiting === 0) {
     return [heading("Review", lead), empty("Nothing to review", "No note is proposed, conflicting, stale or fading."), h("p", { class: "hint" }, lastCheck(check))];
   }

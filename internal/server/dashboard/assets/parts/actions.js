@@ -1,7 +1,7 @@
 // What a person can do to a note. A button is offered only if the token may use it.
 import { messageOf } from "../api.js";
 import { fill, h } from "../dom.js";
-import { percent, plural, shorten } from "../format.js";
+import { capitalized, percent, plural, shorten } from "../format.js";
 import { toast } from "./toast.js";
 import { prose } from "./widgets.js";
 
@@ -48,7 +48,7 @@ function ask(title, verb, fields, change) {
       dialog.close();
       await next();
     } catch (error) {
-      fill(problem, prose(messageOf(error)));
+      fill(problem, prose(capitalized(messageOf(error))));
       confirm.disabled = false;
       confirm.focus();
     }

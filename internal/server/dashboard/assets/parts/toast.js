@@ -12,5 +12,5 @@ export function toast(text, { failed, undo } = {}) {
   if (undo) shown.append(h("button", { class: "plain", click: () => { shown.remove(); undo(); } }, "Undo"));
   shown.append(h("button", { class: "plain", "aria-label": "Dismiss", click: () => shown.remove() }, "×"));
   fill(toasts, shown);
-  if (!failed) setTimeout(() => shown.remove(), 10_000);
+  if (!failed && !undo) setTimeout(() => shown.remove(), 10_000);
 }
