@@ -16,7 +16,8 @@ const trendDays = 30
 
 func (a *app) metricsCommand() *cobra.Command {
 	summary := a.metricsSummaryCommand()
-	command := parent("metrics", "Show what agents did and cost", summary, a.metricsProjectsCommand(), a.metricsDailyCommand(), a.metricsByCommand(), a.metricsExportCommand())
+	command := parent("metrics", "Show what agents did and cost", summary,
+		a.metricsSplitCommand("projects", "project", 0), a.metricsSplitCommand("daily", "day", trendDays), a.metricsByCommand(), a.metricsExportCommand())
 	command.Long = "Show what agents did and cost, in every project of the store unless --project names one. Days are UTC days."
 	command.RunE = summary.RunE
 	command.Flags().AddFlagSet(summary.Flags())
@@ -61,35 +62,13 @@ func (a *app) metricsSummaryCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) metricsProjectsCommand() *cobra.Command {
-	type row struct {
-		Project string `json:"project"`
-		afterword.Totals
-	}
-	var days int
+// metricsSplitCommand adds up runs by project or by day, over the last days if that is not zero.
+func (a *app) metricsSplitCommand(name, by string, days int) *cobra.Command {
 	command := &cobra.Command{
-		Use: "projects", Short: "Add up runs by project", Args: noArguments, Example: "  afterword metrics projects --days 30",
-		RunE: a.connected(func(ctx context.Context, _ []string) error {
-			return a.printGroups(ctx, days, "project", "projects", func(group afterword.Group) any { return row{group.Name, group.Totals} })
-		}),
+		Use: name, Short: "Add up runs by " + by, Args: noArguments, Example: "  afterword metrics " + name + " --days 14",
+		RunE: a.connected(func(ctx context.Context, _ []string) error { return a.printGroups(ctx, days, by) }),
 	}
-	daysFlag(command, &days, 0)
-	return command
-}
-
-func (a *app) metricsDailyCommand() *cobra.Command {
-	type row struct {
-		Day string `json:"day"`
-		afterword.Totals
-	}
-	var days int
-	command := &cobra.Command{
-		Use: "daily", Short: "Add up runs by day", Args: noArguments, Example: "  afterword metrics daily --days 14",
-		RunE: a.connected(func(ctx context.Context, _ []string) error {
-			return a.printGroups(ctx, days, "day", "days", func(group afterword.Group) any { return row{group.Name, group.Totals} })
-		}),
-	}
-	daysFlag(command, &days, trendDays)
+	daysFlag(command, &days, days)
 	return command
 }
 
@@ -103,26 +82,42 @@ func (a *app) metricsByCommand() *cobra.Command {
 			if err := suggest.OneOf("split", args[0], splits...); err != nil {
 				return err
 			}
-			return a.printGroups(ctx, days, strings.ReplaceAll(args[0], "-", "_"), "groups", func(group afterword.Group) any { return group })
+			return a.printGroups(ctx, days, strings.ReplaceAll(args[0], "-", "_"))
 		}),
 	}
 	daysFlag(command, &days, 0)
 	return command
 }
 
-// printGroups prints split totals. In JSON they are a list under the key, each as row spells it.
-func (a *app) printGroups(ctx context.Context, days int, by, key string, row func(afterword.Group) any) error {
+func (a *app) printGroups(ctx context.Context, days int, by string) error {
 	response, err := a.metrics(ctx, days, by)
 	if err != nil {
 		return err
 	}
-	rows := make([]any, len(response.Groups))
-	for i, group := range response.Groups {
-		rows[i] = row(group)
-	}
-	return a.print(map[string]any{key: rows}, func(p *printer) {
+	return a.print(groupsJSON(response.Groups, by), func(p *printer) {
 		if p.metricsTitle(a.project, days, response.Totals) {
 			p.groups(strings.ToUpper(strings.ReplaceAll(by, "_", " ")), response)
 		}
 	})
+}
+
+// groupsJSON names a project or a day for what it is, as in {"days": [{"day": …}]}.
+func groupsJSON(groups []afterword.Group, by string) any {
+	if by != "project" && by != "day" {
+		return map[string]any{"groups": append([]afterword.Group{}, groups...)}
+	}
+	type row struct {
+		Project string `json:"project,omitempty"`
+		Day     string `json:"day,omitempty"`
+		afterword.Totals
+	}
+	rows := make([]row, len(groups))
+	for i, group := range groups {
+		if rows[i].Totals = group.Totals; by == "day" {
+			rows[i].Day = group.Name
+		} else {
+			rows[i].Project = group.Name
+		}
+	}
+	return map[string]any{by + "s": rows}
 }

@@ -181,10 +181,10 @@ func TestOneCopyIsAlwaysMirrored(t *testing.T) {
 func TestAnExportedNoteIsNotLearnedBack(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	id := enginetest.Must(s.Client.Remember(t.Context(), afterword.Draft{Text: port}))(t).Note.ID
+	id := enginetest.Must(s.Remember(t.Context(), afterword.Draft{Text: port}))(t).Note.ID
 	exported := request("a", port+" (deploy.yml)", seed)
 	exported.Entries[0].Exported, exported.Entries[1].Exported = id, "n_elsewhere"
 	s.expect(exported, wire.SyncCounts{Added: 1, Unchanged: 1}, port, seed)
-	enginetest.Must(s.Client.Purge(t.Context(), afterword.PurgeRequest{ID: id}))(t)
+	enginetest.Must(s.Purge(t.Context(), afterword.PurgeRequest{ID: id}))(t)
 	s.expect(exported, wire.SyncCounts{Unchanged: 2}, seed)
 }
