@@ -74,12 +74,7 @@ func (c Check) condition() string {
 // workPrompt returns the prompt of a try, and how many notes are in it. Every
 // try gets all of it, because the agent starts each one knowing nothing.
 func (r *runner) workPrompt(ctx context.Context) (string, int) {
-	task := r.Goal
-	if r.last != nil {
-		task += "\n" + r.last.Summary
-	}
-	briefed, err := r.Client.Brief(ctx, afterword.BriefRequest{Task: task, TaskType: r.TaskType})
-	r.tolerate("get the brief", err)
+	briefed := r.briefing(ctx)
 	memory, fromFile := r.memorySection(ctx, briefed.Notes)
 	var reflection string
 	if r.last != nil && r.last.reflection != "" {
@@ -167,8 +162,7 @@ func (r *runner) memorySection(ctx context.Context, briefed []afterword.Briefed)
 	if shown.Bytes = out.Len(); shown.Bytes == 0 {
 		return "", 0
 	}
-	_, err := wire.RecordShown(ctx, r.Client, shown)
-	r.tolerate("record what was shown", err)
+	r.recordShown(ctx, shown)
 	return "# From the memory file " + brief.Line(name) + "\n\n" + out.String(), fitted
 }
 

@@ -74,8 +74,7 @@ func (r *runner) failed(ctx context.Context, missed *miss) {
 		}
 	}
 	if len(offered.Notes) > 0 && r.tries < r.Tries {
-		_, err = wire.RecordShown(ctx, r.Client, offered)
-		r.tolerate("record what was shown", err)
+		r.recordShown(ctx, offered)
 	}
 	r.events = append(r.events, transcript.Event{Kind: transcript.Command, Text: command, Output: s.excerpt, ExitCode: 1})
 	s.since = len(r.events)
