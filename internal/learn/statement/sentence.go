@@ -26,7 +26,7 @@ func sentences(text string) []sentence {
 	start := 0
 	for at, r := range plain {
 		end := min(at+utf8.RuneLen(r), len(plain))
-		latin := strings.ContainsRune(".!?", r) && strings.HasPrefix(plain[end:], " ") && !isAbbreviation(plain[start:at])
+		latin := strings.ContainsRune(".!?", r) && strings.HasPrefix(plain[end:], " ") && !runsOn(plain[start:end], plain[end+1:])
 		if latin || strings.ContainsRune("。！？", r) {
 			all = append(all, newSentence(text[start:end], plain[start:end]))
 			start = end
@@ -38,8 +38,12 @@ func sentences(text string) []sentence {
 	return all
 }
 
-func isAbbreviation(before string) bool {
-	return oneOf(strings.ToLower(before[strings.LastIndexAny(before, " (")+1:]), "e.g|i.e|vs|cf|eg|ie")
+// runsOn recognises a dot that belongs to an abbreviation, or to a path as in `git add .` and `go test ./...`.
+func runsOn(before, after string) bool {
+	word := strings.ToLower(before[strings.LastIndexAny(before, " (")+1:])
+	next, _ := utf8.DecodeRuneInString(after)
+	isPath := word == "." || word == ".." || strings.HasSuffix(word, "/...") || strings.HasSuffix(word, "/..")
+	return oneOf(word, "e.g.|i.e.|vs.|cf.|eg.|ie.") || (isPath || word == "etc.") && !unicode.IsUpper(next)
 }
 
 // maskQuotes overwrites quotations and inline code with as many bytes that read as one unknown word.

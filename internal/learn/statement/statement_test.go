@@ -77,6 +77,15 @@ func TestFindKeepsTheUsersWords(t *testing.T) {
 	}
 }
 
+func TestFindDoesNotCutARuleAtAPath(t *testing.T) {
+	t.Parallel()
+	for _, rule := range []string{"Always run go vet ./... before pushing.", "Never use git add . in this repo.", "Always end with go test ./..."} {
+		if got := statement.Find(rule + " Now fix the cart."); len(got) != 1 || got[0].Text != rule {
+			t.Errorf("%s: got %+v", rule, got)
+		}
+	}
+}
+
 func TestFindReadsAListOfRules(t *testing.T) {
 	t.Parallel()
 	if got := statement.Find("From now on:\n1. small commits\n2. no emoji\n\nNow fix:\n- the cart test"); len(got) != 2 {
