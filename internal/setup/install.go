@@ -55,6 +55,8 @@ type placedHook struct {
 	path, event, program string
 	group, handler       int
 	command              *hujson.Value
+	// shared says that the user put other commands on its line, which is then theirs to change.
+	shared bool
 }
 
 func (s Site) placedHooks(agent Agent, d *document, event string) []placedHook {
@@ -63,26 +65,27 @@ func (s Site) placedHooks(agent Agent, d *document, event string) []placedHook {
 		for h, handler := range children(lookup(group, "hooks")) {
 			command := lookup(handler, "command")
 			if program, ours := s.hookProgram(agent, text(command)); ours {
-				placed = append(placed, placedHook{event: event, program: program, group: g, handler: h, command: command})
+				shared := len(shell.Work(strings.TrimPrefix(text(command), "& "))) > 1
+				placed = append(placed, placedHook{event: event, program: program, group: g, handler: h, command: command, shared: shared})
 			}
 		}
 	}
 	return placed
 }
 
-// installer fills a document, and notes what it found there empty.
+// installer fills a document, and notes the parts that removal must keep.
 type installer struct {
 	*document
-	empty []string
+	kept []string
 }
 
-func (s Site) install(agent Agent, f file, before []byte) (after []byte, empty []string, err error) {
+func (s Site) install(agent Agent, f file, before []byte) (after []byte, kept []string, err error) {
 	if f.isTOML() {
 		if before != nil && len(bytes.TrimSpace(before)) == 0 {
-			empty = []string{""}
+			kept = []string{""}
 		}
 		after, err = installTOML(before, s.Program)
-		return after, empty, err
+		return after, kept, err
 	}
 	d, err := parseDocument(before)
 	if err != nil {
@@ -90,7 +93,10 @@ func (s Site) install(agent Agent, f file, before []byte) (after []byte, empty [
 	}
 	in := &installer{document: d}
 	if before != nil && len(children(&d.root)) == 0 {
-		in.empty = []string{""}
+		in.kept = []string{""}
+	}
+	if f.permission && permission(d) != nil && len(s.placedHooks(agent, d, agent.events[0].name)) == 0 {
+		in.kept = append(in.kept, toolPermission)
 	}
 	if f.hooks {
 		err = s.addHooks(in, agent)
@@ -101,7 +107,7 @@ func (s Site) install(agent Agent, f file, before []byte) (after []byte, empty [
 	if f.permission && err == nil && permission(d) == nil {
 		err = in.appendTo([]string{"permissions", "allow"}, "", toolPermission)
 	}
-	return d.bytes(), in.empty, err
+	return d.bytes(), in.kept, err
 }
 
 // addHooks only appends: Codex keys its approvals by position.
@@ -109,7 +115,7 @@ func (s Site) addHooks(in *installer, agent Agent) error {
 	for _, e := range agent.events {
 		placed := s.placedHooks(agent, in.document, e.name)
 		for _, hook := range placed {
-			if hook.program != filepath.ToSlash(s.Program) {
+			if !hook.shared && hook.program != filepath.ToSlash(s.Program) {
 				hook.command.Value = hujson.String(s.hookCommand(agent))
 			}
 		}
@@ -155,7 +161,7 @@ func (in *installer) appendTo(path []string, name string, content any) error {
 		case next.Value.Kind() != kind:
 			return fmt.Errorf("%q should be %s", place, word)
 		case len(children(next)) == 0:
-			in.empty = append(in.empty, place)
+			in.kept = append(in.kept, place)
 		}
 		container = next
 	}
@@ -169,53 +175,4 @@ func permission(d *document) *hujson.Value {
 		}
 	}
 	return nil
-}
-
-// uninstall returns nil if nothing but Afterword's entries was in the file.
-func (s Site) uninstall(agent Agent, f file, before []byte, kept []string) ([]byte, error) {
-	remove, blank := func(data []byte) ([]byte, error) { return s.uninstallJSON(agent, data, kept) }, "{}"
-	if f.isTOML() {
-		remove, blank = uninstallTOML, ""
-	}
-	after, err := remove(before)
-	if err == nil && !bytes.Equal(after, before) && string(bytes.TrimSpace(after)) == blank && !slices.Contains(kept, "") {
-		return nil, nil
-	}
-	return after, err
-}
-
-func (s Site) uninstallJSON(agent Agent, before []byte, kept []string) ([]byte, error) {
-	d, err := parseDocument(before)
-	if err != nil {
-		return nil, err
-	}
-	untouched := d.bytes()
-	for _, e := range agent.events {
-		for _, hook := range slices.Backward(s.placedHooks(agent, d, e.name)) {
-			group := children(lookup(&d.root, "hooks", e.name))[hook.group]
-			if handlers := lookup(group, "hooks"); len(children(handlers)) > 1 {
-				drop(handlers, children(handlers)[hook.handler])
-			} else {
-				d.dropAndPrune([]string{"hooks", e.name}, group, kept)
-			}
-		}
-	}
-	d.dropAndPrune([]string{"mcpServers"}, lookup(&d.root, "mcpServers", serverName), kept)
-	d.dropAndPrune([]string{"permissions", "allow"}, permission(d), kept)
-	if bytes.Equal(untouched, d.bytes()) {
-		return before, nil
-	}
-	return d.bytes(), nil
-}
-
-// dropAndPrune removes a child of the container at path, and then each container that this empties.
-func (d *document) dropAndPrune(path []string, child *hujson.Value, kept []string) {
-	if child == nil {
-		return
-	}
-	container := lookup(&d.root, path...)
-	drop(container, child)
-	if len(path) > 0 && len(children(container)) == 0 && len(*closingExtra(container)) == 0 && !slices.Contains(kept, strings.Join(path, ".")) {
-		d.dropAndPrune(path[:len(path)-1], container, kept)
-	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // keptParts lists, by file, the objects and arrays that were already there, empty, when setup
-// filled them ("" is the file itself). Removal deletes what it empties, except these.
+// filled them ("" is the file itself), and toolPermission if the user had given it. Removal spares these.
 type keptParts map[string][]string
 
 func (s Site) keptPath() string { return filepath.Join(s.Home, "setup.json") }
@@ -28,8 +28,8 @@ func (s Site) writeKept(edits []Edit) error {
 	kept := maps.Clone(before)
 	for _, edit := range edits {
 		delete(kept, edit.Path)
-		if len(edit.empty) > 0 {
-			kept[edit.Path] = slices.Compact(slices.Sorted(slices.Values(edit.empty)))
+		if len(edit.kept) > 0 {
+			kept[edit.Path] = slices.Compact(slices.Sorted(slices.Values(edit.kept)))
 		}
 	}
 	if maps.EqualFunc(before, kept, slices.Equal) {

@@ -36,8 +36,8 @@ type Edit struct {
 	Before, After []byte
 	// Holds says what Afterword keeps in the file.
 	Holds string
-	// empty lists what was there but empty before, to be kept on removal.
-	empty []string
+	// kept is the file's entry in keptParts.
+	kept []string
 }
 
 // Changes reports whether the file would differ.
@@ -60,8 +60,8 @@ func (s Site) Plan(agent Agent, remove bool) ([]Edit, error) {
 		case remove:
 			edit.After, err = s.uninstall(agent, file, before, kept[file.path])
 		default:
-			edit.After, edit.empty, err = s.install(agent, file, before)
-			edit.empty = append(edit.empty, kept[file.path]...)
+			edit.After, edit.kept, err = s.install(agent, file, before)
+			edit.kept = append(edit.kept, kept[file.path]...)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.path, err)

@@ -100,6 +100,8 @@ func TestSetupTwiceThenRemoveLeavesTheSameBytes(t *testing.T) {
 		"windows":         {"gemini", files{".gemini/settings.json": "\ufeff" + strings.ReplaceAll(commented, "\n", "\r\n")}},
 		"one line":        {"claude", files{".claude/settings.json": `{"permissions":{"allow":["Bash(ls)"]},"b":1}`}},
 		"empty parts":     {"claude", files{".claude/settings.json": "{}\n", ".mcp.json": "{\n  \"mcpServers\": {}\n}\n"}},
+		"own permission":  {"claude", files{".claude/settings.json": `{"permissions":{"allow":["mcp__afterword"]}}`}},
+		"own line":        {"claude", files{".claude/settings.json": `{"hooks":{"Stop":[{"hooks":[{"command":"make lint; afterword hook claude"}]}]}}`}},
 		"toml":            {"codex", files{".codex/config.toml": "# mine\nmodel = 'x'\n\n[mcp_servers.other]\ncommand = \"o\" # why\n"}},
 		"toml, no end":    {"codex", files{".codex/config.toml": "a = 1\r\nb = 2"}},
 		"toml, empty":     {"codex", files{".codex/config.toml": ""}},
