@@ -3,10 +3,8 @@ package brief
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -119,33 +117,4 @@ func PassageEntry(passage afterword.Passage) string {
 		date = ", " + passage.SyncedAt.Format(time.DateOnly)
 	}
 	return fmt.Sprintf("- [document:%s] version %d%s: %s\n", Line(passage.Path), passage.Version, date, Block(passage.Text))
-}
-
-var entryStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\[n_[a-z2-7]{11}\] [a-z, ]+, \d{4}-\d\d-\d\d, |\[document:[^\]\n]+\] version \d`)
-})
-
-// Echoes reports whether text holds an entry of a brief.
-func Echoes(text string) bool {
-	return (strings.Contains(text, "[n_") || strings.Contains(text, "[document:")) && entryStart().MatchString(text)
-}
-
-// Strip removes the lines of any brief from a prompt, a transcript or a log, so that nothing is learned from them.
-func Strip(text string) string {
-	if !strings.Contains(text, "Afterword") && !Echoes(text) {
-		return text
-	}
-	var kept strings.Builder
-	inEntry := false
-	for line := range strings.Lines(text) {
-		trimmed := strings.TrimSpace(line)
-		inEntry = Echoes(line) || inEntry && strings.HasPrefix(trimmed, strings.TrimSpace(continuation))
-		heading := "\n" + trimmed + "\n"
-		frame := strings.HasSuffix(heading, title) || heading == standingHeading || heading == taskHeading || heading == passageHeading ||
-			strings.HasPrefix(trimmed, omittedPrefix)
-		if !inEntry && !frame {
-			kept.WriteString(line)
-		}
-	}
-	return kept.String()
 }
