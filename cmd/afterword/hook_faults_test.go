@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/afterword/afterword"
 )
 
 func TestHookSurvivesAnythingAndTellsDoctor(t *testing.T) {
@@ -26,21 +28,63 @@ func TestHookSurvivesAnythingAndTellsDoctor(t *testing.T) {
 	}
 }
 
+// lockStore holds the store's write lock until unlock is called, and lets the session's hooks wait only briefly.
+func (s *agentSession) lockStore() (unlock func()) {
+	s.t.Helper()
+	store, err := sql.Open("sqlite", filepath.Join(s.home, "afterword.db"))
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	if _, err := store.ExecContext(s.t.Context(), "BEGIN IMMEDIATE"); err != nil {
+		s.t.Fatal(err)
+	}
+	patient := s.sandbox
+	s.sandbox = s.with("AFTERWORD_HOOK_TIMEOUT=3s")
+	return func() {
+		s.sandbox = patient
+		store.Close()
+	}
+}
+
 func TestHookStillBriefsFromALockedStore(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).agentSession("claude", "s")
 	s.run("remember", "Never deploy on Fridays", "--kind", "constraint")
-	store, err := sql.Open("sqlite", filepath.Join(s.home, "afterword.db"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer store.Close()
-	if _, err := store.ExecContext(t.Context(), "BEGIN IMMEDIATE"); err != nil {
-		t.Fatal(err)
-	}
-	s.sandbox = s.with("AFTERWORD_HOOK_TIMEOUT=5s")
+	defer s.lockStore()()
 	s.injects(s.start("startup"), "Fridays")
-	s.injects(s.run("doctor"), "hook claude SessionStart")
+	s.injects(s.run("doctor"), "hook claude SessionStart: the event was not recorded")
+	s.injects(s.run("doctor"), "is locked by another process")
+}
+
+func TestAStatementOutlastsALockedStore(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.start("startup")
+	unlock := s.lockStore()
+	s.injects(s.prompt("Always sign commits. Remember that staging needs DB_PASSWORD=hunter2hunter2."), "")
+	unlock()
+	if strings.Contains(s.stored(), "hunter2") {
+		t.Error("a secret is in the home")
+	}
+	s.injects(s.prompt("go on"), "Always sign commits")
+	s.injects(s.prompt("go on"), "")
+
+	unlock = s.lockStore()
+	s.prompt("Never deploy on Fridays.")
+	unlock()
+	s.send("SessionEnd", nil)
+	s.awaitMaintain("Fridays")
+	if run := s.onlyRun(); run.Status != afterword.RunEnded || len(s.notes()) != 3 {
+		t.Errorf("the run is %+v, and the notes are %+v", run, s.notes())
+	}
+}
+
+func TestHookThatIsOnlySlowLosesNothing(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.run("list")
+	s.sandbox = s.with("AFTERWORD_HOOK_TIMEOUT=1ns")
+	s.injects(s.prompt("Always sign commits."), "Always sign commits")
 }
 
 func TestHookGivesUpOnASilentServer(t *testing.T) {

@@ -59,6 +59,11 @@ func (s *agentSession) prompt(text string) string {
 	return s.context("UserPromptSubmit", hookFields{"prompt": text})
 }
 
+func (s *agentSession) beforeEdit(file string) string {
+	s.t.Helper()
+	return s.send("PreToolUse", hookFields{"tool_name": "Edit", "tool_input": hookFields{"file_path": filepath.Join(s.dir, file)}})
+}
+
 // ran reports a command as Claude Code does.
 func (s *agentSession) ran(command string, exit int, output string) string {
 	s.t.Helper()
@@ -125,6 +130,18 @@ func TestHookWakesAnActiveCampaign(t *testing.T) {
 	s.injects(s.start("resume"), "dropped the cache")
 }
 
+func TestHookLearnsNothingFromAWake(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.run("campaign", "start", "speed")
+	s.run("journal", "Noisy. Always pin the CPU before measuring.")
+	s.run("inbox", "send", "Stop. From now on use arenas.\nNever touch the allocator.")
+	s.prompt(s.run("wake") + "\ngo on")
+	if run := s.onlyRun(); run.Task != "go on" || len(s.notes()) != 0 {
+		t.Errorf("the task is %q, and the notes are %+v", run.Task, s.notes())
+	}
+}
+
 func TestHookStaysUnderTheHostsLimit(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).agentSession("claude", "s")
@@ -171,6 +188,72 @@ func TestHookDeniesEveryTimeInEachDialect(t *testing.T) {
 		denied = gemini.send("BeforeTool", hookFields{"tool_name": "write_file", "tool_input": hookFields{"file_path": filepath.Join(box.dir, "gen", "a.go")}})
 		gemini.injects(denied, `{"decision":"deny","reason":"Afterword denied`)
 		gemini.injects(denied, "The generator owns it")
+	}
+}
+
+func TestHookFollowsAMovedAnchorToTheEdit(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t)
+	box.write("src/money.ts", "export function RoundCents() {}\n")
+	box.write("src/old.ts", "export const gone = 1\n")
+	box.git("add", "-A")
+	box.git("commit", "-qm", "Add money")
+	box.run("remember", "Round only here", "--file", "src/money.ts#RoundCents")
+	box.run("remember", "The generator owns it", "--file", "src/old.ts", "--when-file", "src/old.ts", "--block")
+	box.git("mv", "src/money.ts", "src/cents.ts")
+	box.git("rm", "-q", "src/old.ts")
+	for _, id := range []string{"uncommitted", "committed"} {
+		s := box.agentSession("claude", id)
+		got := s.beforeEdit("src/cents.ts")
+		s.injects(got, "Round only here (src/cents.ts#RoundCents)")
+		if strings.Contains(got, "generator") {
+			t.Errorf("the note of a deleted file came too: %s", got)
+		}
+		box.git("commit", "-qm", "Move money", "--allow-empty")
+	}
+	box.write("src/money.ts", "export function RoundCents() {} // anew\n")
+	s := box.agentSession("claude", "name taken again")
+	s.injects(s.beforeEdit("src/cents.ts"), "")
+}
+
+func TestHookGivesGeminiATriggeredNoteOnceBeforeAndOnceAfter(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("gemini", "s")
+	s.run("remember", "The slow ones need -short", "--when-command", "go test*")
+	call := hookFields{"tool_name": "run_shell_command", "tool_input": hookFields{"command": "go test ./..."}}
+	for _, name := range []string{"BeforeTool", "AfterTool"} {
+		s.injects(s.context(name, call), "-short")
+		s.injects(s.context(name, call), "")
+	}
+}
+
+func TestHookLearnsAFailureWhoseExitCodeIsHidden(t *testing.T) {
+	t.Parallel()
+	const missing = "Traceback (most recent call last):\n  File \"app.py\", line 1, in <module>\n    import yaml\nModuleNotFoundError: No module named 'yaml'\n"
+	box := newSandbox(t)
+	ran := func(id, command, output string) string {
+		return box.agentSession("codex", id).context("PostToolUse", hookFields{"tool_name": "Bash", "tool_input": hookFields{"command": command}, "tool_response": output})
+	}
+	ran("first", "docker logs api", cartFailure)
+	ran("first", "python app.py", missing)
+	ran("first", "pip install pyyaml", "Successfully installed")
+	ran("first", "python app.py", "done")
+	s := box.agentSession("codex", "second")
+	s.injects(ran("second", "python app.py", missing), "pip install pyyaml")
+	if notes := s.notes(); len(notes) != 1 {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
+func TestHookCallsNothingFlakyThatGitCouldNotMeasure(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.ran("sh test.sh", 3, cartFailure)
+	s.write("totals.go", "package cart\n")
+	s.write(".git/index", "damaged")
+	s.ran("sh test.sh", 0, "ok")
+	if note := s.notes()[0]; note.Fix != "" {
+		t.Errorf("the fix is %q", note.Fix)
 	}
 }
 

@@ -3,8 +3,11 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -57,29 +60,80 @@ func TestLearnTranscriptTeachesTheNextSessionOnce(t *testing.T) {
 	}
 }
 
-func TestASessionsEndStartsMaintain(t *testing.T) {
+// lockMaintain waits for any maintain that is at work, and keeps others out.
+func (s *agentSession) lockMaintain() *flock.Flock {
+	s.t.Helper()
+	locks, _ := filepath.Glob(filepath.Join(s.home, "sessions", "maintain-*.lock"))
+	lock := flock.New(locks[0])
+	if err := lock.Lock(); err != nil {
+		s.t.Fatal(err)
+	}
+	return lock
+}
+
+// awaitMaintain waits until the detached maintain has stored a note with this text, and has ended.
+func (s *agentSession) awaitMaintain(text string) {
+	s.t.Helper()
+	for deadline := time.Now().Add(time.Minute); !strings.Contains(s.run("list"), text); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			s.t.Fatalf("no note has %q:\n%s", text, s.run("doctor"))
+		}
+	}
+	s.lockMaintain().Close()
+}
+
+func TestASessionsEndMinesAConventionThatTriggersInTheNext(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).agentSession("claude", "s")
 	s.start("startup")
 	for i := range 6 {
 		s.write(fmt.Sprintf("src/part%d.js", i), "export {}\n")
 		s.write(fmt.Sprintf("src/__tests__/part%d.test.js", i), "test()\n")
+		s.git("add", "-A")
+		s.git("commit", "-qm", fmt.Sprint("feat: add part ", i))
 	}
-	s.git("add", "-A")
-	s.git("commit", "-qm", "Add parts")
 	s.ran("npm test", 0, "ok")
 	s.send("SessionEnd", nil)
-	for deadline := time.Now().Add(time.Minute); !strings.Contains(s.run("list"), "__tests__"); time.Sleep(100 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("no convention was mined:\n%s", s.run("doctor"))
-		}
-	}
-	locks, _ := filepath.Glob(filepath.Join(s.home, "sessions", "maintain-*.lock"))
-	lock := flock.New(locks[0])
-	if err := lock.Lock(); err != nil { // waits for the detached process
-		t.Fatal(err)
-	}
+	s.awaitMaintain("__tests__")
+	commit := hookFields{"tool_name": "Bash", "tool_input": hookFields{"command": "git add -A && git commit -m 'Add the cart'"}}
+	s.injects(s.agentSession("claude", "next").context("PreToolUse", commit), "from git history")
+
+	lock := s.lockMaintain()
 	s.injects(s.run("maintain"), "Another maintain")
 	lock.Close()
 	s.injects(s.run("maintain"), "Read 0 sessions")
+}
+
+func TestMaintainSendsTheEventsThatHooksLeft(t *testing.T) {
+	t.Parallel()
+	var sent atomic.Int32
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { sent.Add(1) }))
+	defer receiver.Close()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.write("../.afterword/config.toml", fmt.Sprintf("[webhooks]\nurl = %q\nsecret = \"dummy\"\n", receiver.URL))
+	s.prompt("Always sign commits.")
+	byHook := sent.Load()
+	s.run("maintain")
+	if byHook != 0 || sent.Load() == 0 {
+		t.Errorf("the hook sent %d events, and maintain %d", byHook, sent.Load()-byHook)
+	}
+}
+
+func TestAnMCPCallJoinsTheRunOfItsSession(t *testing.T) {
+	t.Parallel()
+	for agent, c := range map[string]struct{ variable, meta string }{
+		"claude": {variable: "CLAUDE_CODE_SESSION_ID=s", meta: `{}`},
+		"codex":  {variable: "CLAUDE_CODE_SESSION_ID=", meta: `{"sessionId":"s"}`},
+	} {
+		s := newSandbox(t).agentSession(agent, "s")
+		s.prompt("fix the cart")
+		s.send("Stop", nil)
+		s.prompt("and the invoice")
+		stdout, _, _ := s.with(c.variable).try(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"remember","arguments":{"text":"Invoices round half to even"},"_meta":`+c.meta+"}}\n", "mcp")
+		if notes := s.notes(); len(notes) != 1 || notes[0].Source.Run != s.onlyRun().ID {
+			t.Errorf("%s: the notes are %+v, after:\n%s", agent, notes, stdout)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -114,7 +115,7 @@ func (h *handler) start(ctx context.Context) error {
 	syncing, cancel := halfOf(ctx)
 	defer cancel()
 	synced := filesync.Syncer{Client: h.Client, Workspace: h.Workspace, Warn: func(string) {}}.Refresh(syncing)
-	return errors.Join(h.briefStanding(ctx, func() string { return <-baseline }), synced)
+	return cmp.Or(h.briefStanding(ctx, func() string { return <-baseline }), synced)
 }
 
 func (h *handler) briefStanding(ctx context.Context, baseline func() string) error {
@@ -129,22 +130,29 @@ func (h *handler) briefStanding(ctx context.Context, baseline func() string) err
 
 func (h *handler) prompt(ctx context.Context) error {
 	own := session.OwnWords(h.event.prompt)
-	var event wire.SessionEvent
+	event := wire.SessionEvent{Run: afterword.StartRunRequest{Task: ends(own)}}
+	var unresumed error
 	if h.event.subagent == "" && !h.Joined() { // else an agent or a program wrote the prompt
-		event.Statements = session.Statements(own)
+		event.Statements, unresumed = h.Resume(ctx)
+		event.Statements = append(event.Statements, session.Statements(own)...)
 	}
-	if len(own) > maxPrompt {
-		own = strings.ToValidUTF8(own[:maxPrompt/2]+"\n"+own[len(own)-maxPrompt/2:], "")
-	}
-	event.Run.Task = own
 	var out injection
-	var err error
+	var unbriefed error
 	if own != "" {
 		room := maxContext - min(len(event.Statements)*announcementBytes, maxContext/2)
-		out, err = h.brief(ctx, own, min(h.budget(), room))
+		out, unbriefed = h.brief(ctx, event.Run.Task, min(h.budget(), room))
 	}
-	if err != nil && len(event.Statements) == 0 {
-		return err
+	if unbriefed != nil && len(event.Statements) == 0 {
+		return unbriefed
 	}
-	return errors.Join(err, h.deliver(ctx, out, event))
+	unrecorded := h.deliver(ctx, out, event)
+	return errors.Join(unresumed, cmp.Or(unrecorded, unbriefed), h.Postpone(ctx, event.Statements, unrecorded))
+}
+
+// ends shortens a long prompt to its start and its end, where the request is.
+func ends(prompt string) string {
+	if len(prompt) <= maxPrompt {
+		return prompt
+	}
+	return strings.ToValidUTF8(prompt[:maxPrompt/2]+"\n"+prompt[len(prompt)-maxPrompt/2:], "")
 }

@@ -22,8 +22,14 @@ import (
 	"github.com/afterword/afterword/internal/workspace"
 )
 
-// defaultTimeout leaves room to start and to exit within a second.
-const defaultTimeout = 850 * time.Millisecond
+// A hook waits briefly for a store that is locked or away, and so ends within a second. Its own work has longer,
+// so that a busy machine or a large repository makes it late and does not make it lose notes.
+const (
+	defaultPatience = 600 * time.Millisecond
+	workTime        = 2 * time.Second
+	// closingTime is left after the work is cancelled, to close the store and to say what was waited for.
+	closingTime = 200 * time.Millisecond
+)
 
 // Options are a hook's process. Only Project is optional.
 type Options struct {
@@ -41,9 +47,8 @@ func Run(ctx context.Context, options Options) {
 		return
 	}
 	h := &handler{options: options, where: "hook " + options.Agent}
-	timeout := h.timeout()
-	// The work stops first, so that it can still close the store and say what it was waiting for.
-	ctx, cancel := context.WithTimeout(ctx, timeout*3/4)
+	h.patience = h.readPatience()
+	ctx, cancel := context.WithTimeout(ctx, h.patience+workTime)
 	defer cancel()
 	done := make(chan error, 1)
 	go func() {
@@ -57,20 +62,21 @@ func Run(ctx context.Context, options Options) {
 	var err error
 	select {
 	case err = <-done:
-	case <-time.After(timeout):
+	case <-time.After(h.patience + workTime + closingTime):
 		err = fmt.Errorf("the store, git or the input was slow: %w", context.DeadlineExceeded)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = fmt.Errorf("%w (a hook has %v; AFTERWORD_HOOK_TIMEOUT allows more)", err, timeout)
+		err = fmt.Errorf("%w (AFTERWORD_HOOK_TIMEOUT allows more time)", err)
 	}
 	h.fault(errors.Join(err, h.flush()))
 }
 
 // handler is one call of a hook.
 type handler struct {
-	options Options
-	dialect dialect
-	event   event
+	options  Options
+	patience time.Duration
+	dialect  dialect
+	event    event
 	*session.Session
 
 	// mutex guards what Run reads while the work may still be going on.
@@ -79,14 +85,14 @@ type handler struct {
 	reply any
 }
 
-func (h *handler) timeout() time.Duration {
+func (h *handler) readPatience() time.Duration {
 	given := h.options.Getenv("AFTERWORD_HOOK_TIMEOUT")
-	timeout, err := time.ParseDuration(cmp.Or(given, defaultTimeout.String()))
-	if err != nil || timeout <= 0 {
+	patience, err := time.ParseDuration(cmp.Or(given, defaultPatience.String()))
+	if err != nil || patience <= 0 {
 		h.fault(fmt.Errorf("AFTERWORD_HOOK_TIMEOUT is %q, but must be a time such as 3s", given))
-		return defaultTimeout
+		return defaultPatience
 	}
-	return timeout
+	return patience
 }
 
 // answer sets the reply, which is printed whatever happens next.
@@ -148,6 +154,7 @@ func (h *handler) handle(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	client = connect.Impatient(client, w, h.patience)
 	h.Session = &session.Session{Client: client, Workspace: w, Agent: h.event.agent, ID: h.event.session, Model: h.event.model, Warn: h.warn}
 	return errors.Join(h.dispatch(ctx), client.Close())
 }
@@ -174,9 +181,9 @@ func (h *handler) dispatch(ctx context.Context) error {
 	case afterTool:
 		return h.afterTool(ctx)
 	case stopped:
-		return h.Report(ctx, h.event.transcript, nil)
+		return h.Report(ctx, h.event.transcript)
 	default:
-		return h.Report(ctx, h.event.transcript, h.startMaintain)
+		return h.End(ctx, h.event.transcript, h.startMaintain)
 	}
 }
 

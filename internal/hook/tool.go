@@ -27,27 +27,42 @@ func (h *handler) beforeTool(ctx context.Context) error {
 		_, err := h.Record(ctx, wire.SessionEvent{Window: h.window(), Shown: reason.shown, Bytes: len(reason.text)})
 		return err
 	}
-	out := h.actionNotes(ctx, matched.Notes, h.budget())
-	if len(out.shown) == 0 || h.dialect.dropsEarlyContext {
-		h.inject(out.text) // not counted as shown, so afterTool sends it again
+	out := h.listForAction(matched.Notes, h.budget())
+	if len(out.shown) == 0 {
 		return nil
+	}
+	if h.dialect.dropsEarlyContext {
+		out.shown = occasions("early", out.shown) // the notes themselves stay unseen, so that afterTool sends them
 	}
 	return h.deliver(ctx, out, wire.SessionEvent{})
 }
 
-func (h *handler) matchAction(ctx context.Context) (wire.ActionResponse, error) {
-	tool := h.event.tool
-	return wire.MatchAction(ctx, h.Client, wire.ActionRequest{Window: h.window(), Command: tool.command, Paths: h.Paths(tool.paths), Loaded: h.loaded()})
+// occasions returns stand-ins for notes, by which a window remembers being shown them on one kind of occasion.
+func occasions(kind string, shown []wire.Shown) []wire.Shown {
+	standIns := make([]wire.Shown, len(shown))
+	for i, one := range shown {
+		standIns[i] = wire.Shown{ID: kind + ":" + one.ID, Why: one.Why}
+	}
+	return standIns
 }
 
-func (h *handler) actionNotes(ctx context.Context, notes []afterword.Note, maxBytes int) injection {
-	marked := make([]*afterword.Note, len(notes))
-	for i := range notes {
-		marked[i] = &notes[i]
-	}
+// matchAction returns the notes for the tool call, with their anchors followed and checked.
+func (h *handler) matchAction(ctx context.Context) (wire.ActionResponse, error) {
+	paths := h.Paths(h.event.tool.paths)
+	matched, err := wire.MatchAction(ctx, h.Client, wire.ActionRequest{
+		Window: h.window(), Command: h.event.tool.command, Paths: paths, Former: h.Workspace.FormerPaths(ctx, paths), Loaded: h.loaded(),
+	})
 	anchors, cancel := halfOf(ctx)
 	defer cancel()
-	h.Workspace.MarkStale(anchors, marked)
+	for _, notes := range []*[]afterword.Note{&matched.Blocking, &matched.Notes} {
+		*notes = slices.DeleteFunc(h.Workspace.Marked(anchors, *notes), func(note afterword.Note) bool {
+			return slices.Contains(matched.Moved, note.ID) && !h.Workspace.Covers(note.Files, paths)
+		})
+	}
+	return matched, err
+}
+
+func (h *handler) listForAction(notes []afterword.Note, maxBytes int) injection {
 	if h.event.tool.command != "" {
 		return list(commandHeading, notes, whyAction, maxBytes)
 	}
@@ -57,15 +72,13 @@ func (h *handler) actionNotes(ctx context.Context, notes []afterword.Note, maxBy
 func (h *handler) afterTool(ctx context.Context) error {
 	known, err := h.follow(ctx)
 	out := list(failureHeading, known, whyFailure, h.budget())
-	for _, shown := range slices.Clone(out.shown) {
-		// A window that had the note in a brief still needs it when the failure shows.
-		out.shown = append(out.shown, wire.Shown{ID: whyFailure + ":" + shown.ID, Why: whyFailure})
-	}
+	// A window that had the note in a brief still needs it when the failure shows.
+	out.shown = append(out.shown, occasions(whyFailure, out.shown)...)
 	if h.dialect.dropsEarlyContext && err == nil {
 		var matched wire.ActionResponse
 		matched, err = h.matchAction(ctx)
 		if room := h.budget() - len(out.text); room > len(editHeading)+announcementBytes {
-			out = out.and(h.actionNotes(ctx, matched.Notes, room-len("\n\n")))
+			out = out.and(h.listForAction(matched.Notes, room-len("\n\n")))
 		}
 	}
 	if out.text == "" {

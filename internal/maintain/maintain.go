@@ -42,7 +42,7 @@ type Job struct {
 // Run makes one pass, unless another process is making one in the same folder. A step that fails does not stop the others.
 func (j *Job) Run(ctx context.Context) (Report, error) {
 	w := j.Learner.Workspace
-	folder := filepath.Join(w.Home, "sessions")
+	folder := session.Folder(w.Home)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return j.report, err
 	}

@@ -93,6 +93,5 @@ func handoff(ctx context.Context, s session, request afterword.HandoffRequest) (
 	if response.Existing > 0 {
 		return fmt.Sprintf("Nothing was copied: that notebook is not empty (notes in it: %d).", response.Existing), err
 	}
-	s.markStale(ctx, response.Notes)
-	return fmt.Sprintf("Notes copied to the notebook of %s: %d\n", brief.Line(request.Worker), response.Seeded) + fit(entries(response.Notes)), err
+	return fmt.Sprintf("Notes copied to the notebook of %s: %d\n", brief.Line(request.Worker), response.Seeded) + fit(entries(s.marked(ctx, response.Notes...))), err
 }

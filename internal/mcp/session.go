@@ -44,13 +44,9 @@ func (s session) anchors(typed []string) ([]string, error) {
 	return s.workspace.Anchors(typed)
 }
 
-func (s session) markStale(ctx context.Context, notes []afterword.Note) {
+func (s session) marked(ctx context.Context, notes ...afterword.Note) []afterword.Note {
 	if s.workspace == nil {
-		return
+		return notes
 	}
-	pointers := make([]*afterword.Note, len(notes))
-	for i := range notes {
-		pointers[i] = &notes[i]
-	}
-	s.workspace.MarkStale(ctx, pointers)
+	return s.workspace.Marked(ctx, notes)
 }

@@ -42,9 +42,7 @@ func entries(notes []afterword.Note) []string {
 
 // written shows a note as it was stored, with a mistyped anchor marked at once, and says what happens to it next.
 func (s session) written(ctx context.Context, verb string, note afterword.Note, masked int) string {
-	notes := []afterword.Note{note}
-	s.markStale(ctx, notes)
-	text := verb + ":\n" + brief.Entry(notes[0])
+	text := verb + ":\n" + brief.Entry(s.marked(ctx, note)[0])
 	switch {
 	case note.State == afterword.StateProposed:
 		text += fmt.Sprintf("It is only proposed, and in no brief until the user runs `afterword accept %s`. Tell them so.\n", brief.Line(note.ID))

@@ -57,9 +57,6 @@ func judge(command Command, root string) (o outcome) {
 		o.failures = faillog.Explain(brief.Strip(command.Output), options)
 	}
 	o.passed = len(o.failures) == 0 && command.Exit <= 0
-	if command.Exit <= 0 && len(o.checks) == 0 {
-		o.failures = nil // it may only have printed an old log
-	}
 	o.failures = o.failures[:min(len(o.failures), maxFailures)]
 	return o
 }

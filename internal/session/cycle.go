@@ -171,15 +171,25 @@ func (s *Session) attachFixes(ctx context.Context, closed []openFailure, tree fu
 	}
 	opened, err := s.Record(ctx, wire.SessionEvent{})
 	for i := 0; err == nil && i < len(closed); i++ {
-		fix := closed[i].fix()
-		if from := closed[i].Tree; from != "" && tree() != "" && from != tree() {
-			if files, err := changes.Between(ctx, s.Workspace.Root, from, tree()); err == nil {
-				fix.Paths = changes.Summarize(files).Files
-			}
+		if fix, known := s.measureFix(ctx, closed[i], tree()); known {
+			_, err = pitfall.Fixed(ctx, inRun(s.Client, opened.Run), fix)
 		}
-		_, err = pitfall.Fixed(ctx, inRun(s.Client, opened.Run), fix)
 	}
 	return err
+}
+
+// measureFix asks git what changed since a failure. Where git could not tell, seeing no change is no proof of flakiness.
+func (s *Session) measureFix(ctx context.Context, f openFailure, tree string) (fix pitfall.Pass, known bool) {
+	fix = f.fix()
+	if f.Tree != "" && tree != "" {
+		if f.Tree == tree {
+			return fix, true
+		}
+		if files, err := changes.Between(ctx, s.Workspace.Root, f.Tree, tree); err == nil {
+			fix.Paths = changes.Summarize(files).Files
+		}
+	}
+	return fix, len(fix.Paths)+len(fix.Between) > 0 || !s.Workspace.InRepository
 }
 
 // fix is what the agent's own tool calls show. Git, where it can tell, knows the paths better.

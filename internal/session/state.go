@@ -14,19 +14,21 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/afterword/afterword"
-	"github.com/afterword/afterword/internal/learn/transcript"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // keptFor is how long an idle session's state is kept. Agents delete their transcripts after as long.
 const keptFor = 30 * 24 * time.Hour
 
 // state is what one hook leaves for the next, in a file in the home. It is about this machine's working
-// tree, so it is not in the store, and a passing command costs no call. Losing it loses only a pending fix.
+// tree, so it is not in the store, and a passing command costs no call. Losing it loses only what is pending.
 type state struct {
 	Agent string `json:"agent"`
 	ID    string `json:"id"`
 	cycle
-	Transcript string `json:"transcript,omitempty"`
+	// Postponed has the statements that the store could not take, masked.
+	Postponed  []wire.Finding `json:"postponed,omitempty"`
+	Transcript string         `json:"transcript,omitempty"`
 	// Reported is the status that the run was last finished with, and Behind says that a later report was cut short.
 	Reported afterword.RunStatus `json:"reported,omitempty"`
 	Behind   bool                `json:"behind,omitempty"`
@@ -38,10 +40,11 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(parts, "\x00"))))[:16]
 }
 
-func folder(home string) string { return filepath.Join(home, "sessions") }
+// Folder is where a home keeps the state and the locks of sessions.
+func Folder(home string) string { return filepath.Join(home, "sessions") }
 
 func (s *Session) statePath() string {
-	return filepath.Join(folder(s.Workspace.Home), digest(s.Workspace.Root)+"-"+digest(s.Agent, s.ID)+".json")
+	return filepath.Join(Folder(s.Workspace.Home), digest(s.Workspace.Root)+"-"+digest(s.Agent, s.ID)+".json")
 }
 
 func readState(path string) *state {
@@ -54,7 +57,7 @@ func readState(path string) *state {
 
 // update changes the state under a lock, since an agent runs tools side by side. What change did before it failed is kept.
 func (s *Session) update(ctx context.Context, change func(*state) error) error {
-	if err := os.MkdirAll(folder(s.Workspace.Home), 0o700); err != nil {
+	if err := os.MkdirAll(Folder(s.Workspace.Home), 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(s.statePath() + ".lock")
@@ -82,13 +85,13 @@ func (s *Session) save(st *state) error {
 // Ended returns the workspace's sessions that await [Session.Settle]. They share like's client, workspace and Warn.
 func Ended(like Session) []*Session {
 	var sessions []*Session
-	entries, _ := os.ReadDir(folder(like.Workspace.Home)) // there is none before the first session
+	entries, _ := os.ReadDir(Folder(like.Workspace.Home)) // there is none before the first session
 	prefix := digest(like.Workspace.Root)
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), prefix) || !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
-		if st := readState(filepath.Join(folder(like.Workspace.Home), entry.Name())); st.Ended {
+		if st := readState(filepath.Join(Folder(like.Workspace.Home), entry.Name())); st.Ended {
 			ended := like
 			ended.Agent, ended.ID = st.Agent, st.ID
 			sessions = append(sessions, &ended)
@@ -97,32 +100,12 @@ func Ended(like Session) []*Session {
 	return sessions
 }
 
-// Settle makes any report that the session's last hook had no time for, and returns its run and its steps.
-func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []transcript.Event, err error) {
-	var path string
-	err = s.update(ctx, func(st *state) (err error) {
-		if path = st.Transcript; st.Behind {
-			err = s.report(ctx, st)
-		}
-		st.Ended = afterword.ErrorCode(err) == afterword.Unavailable || ctx.Err() != nil // worth another try
-		return err
-	})
-	if err != nil {
-		return run, nil, err
-	}
-	if read := s.readTranscript(path); read != nil {
-		events = read.Events
-	}
-	run, err = s.run(ctx)
-	return run, events, err
-}
-
 // Sweep deletes the state of the sessions that have long been idle.
 func Sweep(home string) error {
-	entries, _ := os.ReadDir(folder(home))
+	entries, _ := os.ReadDir(Folder(home))
 	var failed error
 	for _, entry := range entries {
-		path := filepath.Join(folder(home), entry.Name())
+		path := filepath.Join(Folder(home), entry.Name())
 		if info, err := entry.Info(); err == nil && strings.HasSuffix(path, ".json") && time.Since(info.ModTime()) > keptFor {
 			failed = errors.Join(failed, os.RemoveAll(path), os.RemoveAll(path+".lock"), os.RemoveAll(path+".new"))
 		}

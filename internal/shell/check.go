@@ -12,9 +12,10 @@ const (
 		"rubocop golangci-lint staticcheck shellcheck gotestsum gcc g++ clang clang++ javac rustc ninja msbuild xcodebuild"
 	taskRunners = "go cargo npm pnpm yarn bun deno node make gmake just task mvn mvnw gradle gradlew dotnet swift mix rake rails sbt bazel " +
 		"cmake meson zig stack cabal flutter dart composer ruff biome playwright cypress nx turbo next vite"
-	checkTasks = "test tests build check checks lint vet clippy compile verify typecheck nextest spec e2e unit"
+	checkTasks = "test tests build check checks lint vet clippy compile verify typecheck nextest spec e2e unit ci"
 	lookers    = "ls ll cat head tail less more grep egrep rg ag find fd pwd cd pushd popd echo printf wc sort uniq cut tr diff cmp stat file " +
-		"which type whoami date true false test [ tree du df ps jq awk sleep nl basename dirname realpath printenv tee set"
+		"which type whoami date true false test [ tree du df ps jq awk sleep nl basename dirname realpath printenv tee set " +
+		"bat zcat journalctl dmesg man"
 )
 
 // IsCheck reports whether the command runs tests, a build or a linter.
@@ -31,7 +32,10 @@ func (c Command) IsCheck() bool {
 		if len(args) == 0 {
 			return oneOf(program, "make gmake")
 		}
-		if oneOf(args[0], "install add remove get i") {
+		if oneOf(program, "mvn mvnw gradle gradlew") && slices.ContainsFunc(args, func(arg string) bool { return oneOf(arg, "package install assemble") }) {
+			return true
+		}
+		if oneOf(args[0], "install add remove get i") || program == "npm" && args[0] == "ci" {
 			return false
 		}
 		return slices.ContainsFunc(args, func(arg string) bool { return namesCheck(arg) || oneOf(arg, checkers) })
@@ -58,6 +62,8 @@ func (c Command) OnlyLooks() bool {
 	case "git":
 		c = append(Command{program}, c[1:]...).withoutGitOptions()
 		return len(c) < 2 || oneOf(c[1], "status diff log show blame grep ls-files rev-parse branch remote --no-pager")
+	case "gh", "glab", "docker", "docker-compose", "podman", "kubectl": // their logs are of other, older failures
+		return slices.ContainsFunc(c[1:min(len(c), 5)], func(arg string) bool { return oneOf(arg, "logs view list ps describe checks trace api") })
 	case "sed":
 		return !slices.ContainsFunc(c, func(arg string) bool { return strings.HasPrefix(arg, "-i") || arg == "--in-place" })
 	default:

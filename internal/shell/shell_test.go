@@ -56,6 +56,7 @@ func TestIsCheck(t *testing.T) {
 	for line, want := range map[string]bool{
 		"sh test.sh 2>&1 | tail": true, "cd a && go test ./...": true, "npm run test:unit": true, "uv run pytest -x": true,
 		"python -m pytest": true, "make": true, "./scripts/run-tests.sh": true, "python manage.py test": true, "./gradlew :app:build": true,
+		"./ci.sh": true, "make ci": true, "mvn -q package": true, "npm ci": false,
 		"test -f x": false, "cat test.sh": false, "npm install jest": false, "make clean": false, "pytest --version": false, "git checkout test": false,
 	} {
 		if got := slices.ContainsFunc(shell.Commands(line), shell.Command.IsCheck); got != want {
@@ -66,7 +67,7 @@ func TestIsCheck(t *testing.T) {
 
 func TestWork(t *testing.T) {
 	t.Parallel()
-	if got := fmt.Sprint(shell.Work("cd a && git status; sed -n 1p x; sed -i s/a/b/ x; go test 2>&1 | tail -5")); got != "[sed -i s/a/b/ x go test]" {
+	if got := fmt.Sprint(shell.Work("cd a && git status; docker compose logs db; gh run view 7 --log-failed; sed -n 1p x; sed -i s/a/b/ x; go test 2>&1 | tail -5")); got != "[sed -i s/a/b/ x go test]" {
 		t.Error(got)
 	}
 }

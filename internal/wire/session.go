@@ -50,12 +50,16 @@ type ActionRequest struct {
 	Command string   `json:"command,omitempty"`
 	Paths   []string `json:"paths,omitempty"`
 	Loaded  []string `json:"loaded,omitempty"`
+	// Former are paths that those files may have had before a move. They match anchors, and no trigger.
+	Former []string `json:"former,omitempty"`
 }
 
 // ActionResponse has the notes that deny an action, and those that bear on it and that the window has not seen.
 type ActionResponse struct {
 	Blocking []afterword.Note `json:"blocking"`
 	Notes    []afterword.Note `json:"notes"`
+	// Moved has the ids of those that match only a former path. The caller must check where their anchors lead.
+	Moved []string `json:"moved,omitempty"`
 }
 
 // MatchAction returns the notes whose triggers or anchors match an action.

@@ -31,6 +31,16 @@ func (w *Workspace) MarkStale(ctx context.Context, notes []*afterword.Note) {
 	w.CheckAnchors(ctx, notes, nil)
 }
 
+// Marked is [Workspace.MarkStale] for a list of notes, which it changes and returns.
+func (w *Workspace) Marked(ctx context.Context, notes []afterword.Note) []afterword.Note {
+	pointers := make([]*afterword.Note, len(notes))
+	for i := range notes {
+		pointers[i] = &notes[i]
+	}
+	w.MarkStale(ctx, pointers)
+	return notes
+}
+
 // CheckAnchors is [Workspace.MarkStale] with no time limit but that of ctx. Progress, if not nil, hears of each note.
 func (w *Workspace) CheckAnchors(ctx context.Context, notes []*afterword.Note, progress func(done, total int)) {
 	c := &checker{Workspace: w, history: &history{tree: w}}

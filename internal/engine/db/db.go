@@ -13,9 +13,6 @@ import (
 	"time"
 )
 
-// patience is how long a transaction waits for others before it gives up.
-const patience = time.Minute
-
 // DB is a store. It is safe for concurrent use, also by many processes.
 type DB struct {
 	backend backend
@@ -98,7 +95,7 @@ func (d *DB) run(ctx context.Context, write bool, work func(*Tx) error) error {
 
 // persist repeats an attempt while it fails only because others are using the store.
 func (d *DB) persist(ctx context.Context, attempt func() error) error {
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(patienceOf(ctx))
 	for {
 		err := attempt()
 		if err == nil {

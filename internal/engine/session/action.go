@@ -22,38 +22,49 @@ const (
 )
 
 func matchAction(c *op.Call, request wire.ActionRequest) (response wire.ActionResponse, err error) {
-	matches, err := matching(c, request)
+	matches, err := triggered(c, request)
+	if err == nil {
+		matches, err = addAnchored(c, matches, request.Paths)
+	}
+	certain := len(matches)
+	if err == nil {
+		matches, err = addAnchored(c, matches, request.Former)
+	}
 	if err != nil || len(matches) == 0 {
 		return response, err
 	}
 	h, err := heldBy(c, request.Window, request.Loaded)
-	for _, r := range matches {
+	for i, r := range matches {
 		switch {
 		case r.Block && (r.Kind != afterword.KindPreference || note.Briefable(c, r)): // only retiring lifts a block
 			response.Blocking = append(response.Blocking, r.Note)
-		case !note.Briefable(c, r), r.Quiet && r.Occurrences < 2, h.has(r):
-		case len(response.Notes) < mostForAction:
+		case !note.Briefable(c, r), r.Quiet && r.Occurrences < 2, h.has(r), len(response.Notes) == mostForAction:
+			continue
+		default:
 			response.Notes = append(response.Notes, r.Note)
+		}
+		if i >= certain {
+			response.Moved = append(response.Moved, r.ID)
 		}
 	}
 	return response, err
 }
 
-// matching returns the notes whose trigger matches, then those anchored to a file or to a folder above it.
-func matching(c *op.Call, request wire.ActionRequest) ([]*note.Record, error) {
-	matches, err := note.Triggered(c)
-	if err != nil {
+func triggered(c *op.Call, request wire.ActionRequest) ([]*note.Record, error) {
+	all, err := note.Triggered(c)
+	if len(all) == 0 {
 		return nil, err
 	}
-	var commands []shell.Command
-	if len(matches) > 0 {
-		commands = shell.Commands(request.Command)
-	}
-	matches = slices.DeleteFunc(matches, func(r *note.Record) bool {
+	commands := shell.Commands(request.Command)
+	return slices.DeleteFunc(all, func(r *note.Record) bool {
 		return !shell.Match(r.WhenCommand, commands) && !slices.ContainsFunc(request.Paths, func(file string) bool { return matchesFile(r.WhenFile, file) })
-	})
+	}), err
+}
+
+// addAnchored appends the further notes that are anchored to one of the files, or to a folder above it.
+func addAnchored(c *op.Call, matches []*note.Record, files []string) ([]*note.Record, error) {
 	var labels []string
-	for _, file := range request.Paths {
+	for _, file := range files {
 		for _, place := range withFolders(file) {
 			labels = append(labels, note.FileLabel(place))
 		}

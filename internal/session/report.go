@@ -1,0 +1,144 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/learn/transcript"
+	"github.com/afterword/afterword/internal/track"
+	"github.com/afterword/afterword/internal/wire"
+)
+
+// Report brings the session's run up to date after a turn, and finishes it unless the session has joined another's.
+func (s *Session) Report(ctx context.Context, transcriptPath string) error {
+	return s.update(ctx, func(st *state) error {
+		st.Transcript, st.Ended, st.Behind = transcriptPath, false, true
+		return s.report(ctx, st)
+	})
+}
+
+// End is the last [Session.Report]. It first leaves the session for [Ended] to find and calls maintain,
+// which can then complete a report that the agent cuts short.
+func (s *Session) End(ctx context.Context, transcriptPath string, maintain func() error) error {
+	if s.Joined() {
+		return s.Report(ctx, transcriptPath)
+	}
+	return s.update(ctx, func(st *state) error {
+		st.Transcript, st.Ended, st.Behind = transcriptPath, true, true
+		err := s.save(st)
+		if err == nil {
+			err = maintain()
+		}
+		return errors.Join(err, s.report(ctx, st))
+	})
+}
+
+// Settle records what the session's hooks could not, and returns its run and its steps.
+func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []transcript.Event, err error) {
+	var path string
+	err = s.update(ctx, func(st *state) error {
+		err := s.catchUp(ctx, st)
+		path, st.Ended = st.Transcript, mayPass(err) || ctx.Err() != nil
+		return err
+	})
+	if err != nil {
+		return run, nil, err
+	}
+	if read := s.readTranscript(path); read != nil {
+		events = read.Events
+	}
+	run, err = s.run(ctx)
+	return run, events, err
+}
+
+func (s *Session) catchUp(ctx context.Context, st *state) error {
+	if len(st.Postponed) > 0 {
+		if _, err := s.Record(ctx, wire.SessionEvent{Statements: st.Postponed}); err != nil {
+			return err
+		}
+		st.Postponed, st.Behind = nil, true // recording reopened the run
+	}
+	if !st.Behind {
+		return nil
+	}
+	return s.report(ctx, st)
+}
+
+func (s *Session) report(ctx context.Context, st *state) error {
+	tracker := track.Tracker{Client: s.Client, Workspace: s.Workspace, Warn: s.Warn}
+	report := afterword.RunReport{Agent: s.Agent, Model: s.Model}
+	if read := s.readTranscript(st.Transcript); read != nil {
+		report.Model, report.Usage, report.Cited = read.Model, tracker.Usage(read, s.Model), citations(read)
+	}
+	if s.Joined() {
+		_, err := s.Client.UpdateRun(ctx, afterword.UpdateRunRequest{ID: s.Client.Caller().Run, RunReport: report})
+		return err
+	}
+	status := st.status(func() string { return s.Snapshot(ctx) })
+	run, err := s.run(ctx)
+	// Only a verdict of ours is ours to take back, and that needs the run reopened.
+	if err == nil && (run.ID == "" || run.Status == st.Reported && run.Status != status) {
+		var started afterword.RunResponse
+		started, err = s.Client.StartRun(ctx, afterword.StartRunRequest{Session: s.ID, Agent: s.Agent, Model: s.Model})
+		run = started.Run
+	}
+	if err != nil {
+		return err
+	}
+	if run.Status == afterword.RunFailed {
+		status = run.Status
+	}
+	measuring, cancel := share(ctx)
+	defer cancel()
+	tracker.Measure(measuring, run.Baseline, &report)
+	if _, err := s.Client.FinishRun(ctx, afterword.FinishRunRequest{ID: run.ID, Status: status, RunReport: report}); err != nil {
+		return err
+	}
+	st.Reported, st.Behind = status, run.Baseline != "" && report.Changes == nil
+	return nil
+}
+
+// run returns the session's own run, which has no id if there is none.
+func (s *Session) run(ctx context.Context) (afterword.Run, error) {
+	found, err := s.Client.ListRuns(ctx, afterword.ListRunsRequest{Session: s.ID, Limit: 1})
+	if len(found.Runs) == 0 {
+		return afterword.Run{}, err
+	}
+	return found.Runs[0], nil
+}
+
+// readTranscript returns nil for a session that has written nothing, or that keeps no transcript.
+func (s *Session) readTranscript(path string) *transcript.Session {
+	if path == "" {
+		return nil
+	}
+	read, err := transcript.ReadFile(path)
+	if err != nil {
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, transcript.ErrUnrecognized) {
+			s.Warn(fmt.Sprintf("usage was not read: %v", err))
+		}
+		return nil
+	}
+	return read
+}
+
+// citations returns the words of the agent's replies that hold a note's id.
+func citations(read *transcript.Session) string {
+	var cited strings.Builder
+	for _, event := range read.Events {
+		if event.Kind != transcript.Reply {
+			continue
+		}
+		for word := range strings.FieldsSeq(brief.Strip(event.Text)) {
+			if strings.Contains(word, "n_") && len(word) < 100 {
+				cited.WriteString(word + " ")
+			}
+		}
+	}
+	return cited.String()
+}
