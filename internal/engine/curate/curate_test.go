@@ -14,9 +14,9 @@ import (
 
 const day = 24 * time.Hour
 
-func learn(t *testing.T, client *afterword.Client, finding wire.Finding) afterword.Note {
+func learn(t *testing.T, client *afterword.Client, finding wire.Finding) {
 	t.Helper()
-	return *enginetest.Must(wire.Learn(t.Context(), client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t).Results[0].Note
+	enginetest.Must(wire.Learn(t.Context(), client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t)
 }
 
 func expectItems(t *testing.T, name string, part wire.ReviewItems, total int, want ...string) {

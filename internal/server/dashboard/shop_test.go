@@ -60,9 +60,9 @@ func openShop(t *testing.T, days int) *shop {
 	return s
 }
 
-func learn(t *testing.T, w *enginetest.World, finding wire.Finding) afterword.Note {
+func learn(t *testing.T, w *enginetest.World, finding wire.Finding) {
 	t.Helper()
-	return *enginetest.Must(wire.Learn(t.Context(), w.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t).Results[0].Note
+	enginetest.Must(wire.Learn(t.Context(), w.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t)
 }
 
 func (s *shop) writeFirstNotes() {
