@@ -1,0 +1,38 @@
+package main
+
+import (
+	"database/sql"
+	"errors"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestDoctorFindsDamageAndRepairsWhatIsDerived(t *testing.T) {
+	t.Parallel()
+	for part, damage := range map[string]string{
+		"search index": `DELETE FROM index_postings`,
+		// SQLite's own index no longer matches its table.
+		"file": `PRAGMA writable_schema = ON; UPDATE sqlite_schema SET sql = replace(sql, '(digest, shelf)', '(shelf, digest)') WHERE name = 'notes_by_digest'`,
+	} {
+		s := newSandbox(t)
+		s.run("remember", "Invoices round half to even")
+		store, err := sql.Open("sqlite", filepath.Join(s.home, "afterword.db"))
+		if err == nil {
+			_, err = store.Exec(damage)
+			err = errors.Join(err, store.Close())
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, stderr, code := s.try("", "doctor"); code != 1 || !strings.Contains(stderr, part+": ") || !strings.Contains(stderr, "doctor --repair") {
+			t.Errorf("doctor exited %d: %s", code, stderr)
+		}
+		if report := s.run("doctor", "--repair"); !strings.Contains(report, "rebuilt") {
+			t.Error(report)
+		}
+		if s.run("doctor"); !strings.Contains(s.run("recall", "invoices"), "half to even") {
+			t.Error("the note is not found after the repair")
+		}
+	}
+}
