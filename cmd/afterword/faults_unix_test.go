@@ -49,7 +49,7 @@ func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	if script.ProcessState.ExitCode() == 77 {
 		t.Skipf("cannot mount a small file system: %s", output)
 	}
-	want := `(?s)remember: exit 0.*is full.*import: exit 1.*(is full|free space).*remember: exit 1.*half to even.*recall: exit 0.*remember: exit 0`
+	want := `(?s)remember: exit 0.*is full.*import: exit 1.*is full.*remember: exit 1.*half to even.*recall: exit 0.*remember: exit 0`
 	if err != nil || !regexp.MustCompile(want).Match(output) {
 		t.Fatalf("%v:\n%s", err, output)
 	}

@@ -65,7 +65,7 @@ func startingAs(prefix string) (paths []string) {
 	return paths
 }
 
-// Peek runs work on a backup, of whatever format, and changes nothing in it or beside it.
+// Peek runs work on a SQLite file that nobody is writing, of whatever format, and changes nothing in it or beside it.
 func Peek(ctx context.Context, path string, work func(*Tx) error) error {
 	pool, err := sql.Open("sqlite", FileURI(path, "mode=ro&immutable=1"))
 	if err != nil {

@@ -83,6 +83,9 @@ func (d *DB) run(ctx context.Context, write bool, work func(*Tx) error) error {
 	}
 	return d.persist(ctx, func() error {
 		err := d.transact(ctx, write, current)
+		if !write && noRoomForLog(err) && logIsEmpty(d.Path()) {
+			return Peek(ctx, d.Path(), current) // nobody can write either, so the file holds still
+		}
 		if behind, ok := errors.AsType[behindError](err); ok {
 			if err := d.migrate(ctx, behind.format); err != nil {
 				return err

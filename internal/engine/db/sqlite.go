@@ -139,6 +139,17 @@ func sqliteCode(err error) int {
 	return 0
 }
 
+// noRoomForLog reports a disk so full that SQLite cannot make the log's index, which even a reader needs.
+func noRoomForLog(err error) bool {
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && failure.Code() == sqlitelib.SQLITE_IOERR_SHMSIZE
+}
+
+func logIsEmpty(store string) bool {
+	info, err := os.Stat(store + "-wal")
+	return err != nil || info.Size() == 0
+}
+
 func (s *sqliteFile) transient(err error) bool {
 	code := sqliteCode(err)
 	return code == sqlitelib.SQLITE_BUSY || code == sqlitelib.SQLITE_LOCKED || code == sqlitelib.SQLITE_PROTOCOL || errors.Is(err, errReplaced)
@@ -148,7 +159,11 @@ func (s *sqliteFile) explain(err error) error {
 	if s.transient(err) {
 		return afterword.Errorf(afterword.Unavailable, "%s is locked by another process; try again when it is done", s.path)
 	}
-	switch sqliteCode(err) {
+	code := sqliteCode(err)
+	if noRoomForLog(err) {
+		code = sqlitelib.SQLITE_FULL
+	}
+	switch code {
 	case sqlitelib.SQLITE_NOTADB, sqlitelib.SQLITE_CORRUPT:
 		return afterword.Errorf(afterword.Internal,
 			"%s is damaged or is not a store (%v); it was left as it is: put a backup in its place, or move it away to start afresh", s.path, err)
