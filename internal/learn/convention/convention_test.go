@@ -162,8 +162,9 @@ func TestCodeHabitsLeaveOutVendoredAndGeneratedCode(t *testing.T) {
 func TestAHabitComesUpBeforeALikeFileIsEdited(t *testing.T) {
 	c := newCheckout(t)
 	c.commits(3, "add", "#.test.ts=import 'vitest'", "#.spec.tsx=import 'vitest'")
+	const like = "**/{*.spec.tsx,*.test.ts}"
 	findings, err := Mine(t.Context(), Options{Root: c.root})
-	if err != nil || len(findings) == 0 || findings[len(findings)-1].WhenFile != "**/{*.spec.tsx,*.test.ts}" {
+	if err != nil || len(findings) == 0 || findings[len(findings)-1].WhenFile != like || findings[0].Type != typeStructure || findings[0].WhenFile != like {
 		t.Errorf("got %+v, %v", findings, err)
 	}
 }

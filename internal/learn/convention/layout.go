@@ -29,7 +29,7 @@ func (r *repository) testLayout() []convention {
 		if all := places.winners(); len(all) > 0 {
 			place := slices.MaxFunc(all, func(a, b string) int { return strings.Count(a, "under") - strings.Count(b, "under") })
 			found = append(found, convention{key: "test-place:" + language, kind: typeStructure,
-				rule: fmt.Sprintf("Add %s tests %s", language, place), support: places.support(place, s.of("tests"))})
+				rule: fmt.Sprintf("Add %s tests %s", language, place), support: places.support(place, s.of("tests")), trigger: s.beforeEdit()})
 		}
 		if all := names.winners(); len(all) > 0 {
 			name := slices.MaxFunc(all, func(a, b string) int { return len(a) - len(b) })

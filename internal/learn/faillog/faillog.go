@@ -6,7 +6,6 @@
 package faillog
 
 import (
-	"bufio"
 	"errors"
 	"io"
 	"strings"
@@ -100,12 +99,9 @@ func Explain(output string, opts Options) []Failure {
 }
 
 func read(r io.Reader, opts Options, limit int64) ([]Failure, error) {
-	text, err := open(r, limit)
+	text, err := open(r, limit, opts.Copy)
 	if err != nil {
 		return nil, err
-	}
-	if opts.Copy != nil {
-		text = bufio.NewReaderSize(io.TeeReader(text, opts.Copy), bufferSize)
 	}
 	steps := newSplitter(opts)
 	if isJUnit(text) {

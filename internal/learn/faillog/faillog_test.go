@@ -63,7 +63,7 @@ func TestEveryFormOfALogReadsTheSame(t *testing.T) {
 	} {
 		var copied strings.Builder
 		got, err := Read(iotest.OneByteReader(strings.NewReader(log)), Options{Copy: &copied})
-		if strings.HasPrefix(name, "gzip") && copied.String() != compileError {
+		if name == "gzip" && copied.String() != compileError {
 			t.Errorf("%s: the copy is %q", name, &copied)
 		}
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

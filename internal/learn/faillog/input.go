@@ -18,17 +18,16 @@ const (
 )
 
 // open undoes gzip and UTF-16, and refuses what is not text.
-func open(r io.Reader, limit int64) (*bufio.Reader, error) {
-	in := bufio.NewReaderSize(&limitedReader{r, limit}, bufferSize)
-	head, err := peek(in)
-	if bytes.HasPrefix(head, []byte{0x1f, 0x8b}) {
-		unzipped, zipErr := gzip.NewReader(in)
-		if zipErr != nil {
-			return nil, damagedArchive(zipErr)
-		}
-		in = bufio.NewReaderSize(&limitedReader{archiveReader{unzipped}, limit}, bufferSize)
-		head, err = peek(in)
+func open(r io.Reader, limit int64, copyTo io.Writer) (*bufio.Reader, error) {
+	r, err := unzipped(r, limit)
+	if err != nil {
+		return nil, err
 	}
+	if copyTo != nil {
+		r = io.TeeReader(r, copyTo)
+	}
+	in := bufio.NewReaderSize(r, bufferSize)
+	head, err := peek(in)
 	if order, wide := utf16Order(head); wide {
 		in = bufio.NewReaderSize(transform.NewReader(in, unicode.UTF16(order, unicode.UseBOM).NewDecoder()), bufferSize)
 		head, err = peek(in)
@@ -42,6 +41,24 @@ func open(r io.Reader, limit int64) (*bufio.Reader, error) {
 		return nil, fmt.Errorf("%w: it holds binary data; pass a text log, plain or gzipped", ErrNotText)
 	}
 	return in, nil
+}
+
+// unzipped decompresses r if it is gzip. The limit holds before and after.
+func unzipped(r io.Reader, limit int64) (io.Reader, error) {
+	const magic = "\x1f\x8b"
+	in := bufio.NewReaderSize(&limitedReader{r, limit}, len(magic)) // so small that later reads pass it by
+	head, err := in.Peek(len(magic))
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if string(head) != magic {
+		return in, nil
+	}
+	archive, err := gzip.NewReader(bufio.NewReaderSize(in, bufferSize))
+	if err != nil {
+		return nil, damagedArchive(err)
+	}
+	return &limitedReader{archiveReader{archive}, limit}, nil
 }
 
 func peek(in *bufio.Reader) ([]byte, error) {
