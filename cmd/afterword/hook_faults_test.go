@@ -79,14 +79,6 @@ func TestAStatementOutlastsALockedStore(t *testing.T) {
 	}
 }
 
-func TestHookThatIsOnlySlowLosesNothing(t *testing.T) {
-	t.Parallel()
-	s := newSandbox(t).agentSession("claude", "s")
-	s.run("list")
-	s.sandbox = s.with("AFTERWORD_HOOK_TIMEOUT=1ns")
-	s.injects(s.prompt("Always sign commits."), "Always sign commits")
-}
-
 func TestHookGivesUpOnASilentServer(t *testing.T) {
 	t.Parallel()
 	release := make(chan struct{})

@@ -3,6 +3,8 @@ package connect
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -10,34 +12,61 @@ import (
 	"github.com/afterword/afterword/internal/workspace"
 )
 
-// Impatient returns a client that waits no longer than patience for a locked file or for an answer from afar, and that
-// does not wait again once it has given up. It is for one goroutine. Closing it closes the client that it wraps.
+// lastChance is the patience that is left after giving up. It lets a store whose writes are stuck answer a read.
+const lastChance = 100 * time.Millisecond
+
+// Impatient returns a client that gives up on a store which shows no life for as long as patience, and that hardly
+// waits again after that. It is for one goroutine. Closing it closes the client that it wraps.
 func Impatient(client *afterword.Client, w *workspace.Workspace, patience time.Duration) *afterword.Client {
-	remote := IsServer(w) || db.IsPostgres(w.Config.Store)
-	return afterword.NewClient(&impatient{client: client, remote: remote, patience: patience}, client.Caller())
+	transport := &impatient{client: client, patience: patience}
+	if !IsServer(w) && !db.IsPostgres(w.Config.Store) {
+		transport.file = filepath.Join(w.Home, StoreFile)
+	}
+	return afterword.NewClient(transport, client.Caller())
 }
 
 type impatient struct {
-	client   *afterword.Client
-	remote   bool
+	client *afterword.Client
+	// file is the embedded store, or "" for one that is reached over a network.
+	file     string
 	patience time.Duration
 }
 
 func (i *impatient) Close() error { return i.client.Close() }
 
 func (i *impatient) Call(ctx context.Context, caller afterword.Caller, operation string, request, response any) error {
-	// A file says when it is locked, so that slow work on it need not be cut short. A silent peer says nothing.
-	if ctx = db.WithPatience(ctx, i.patience); i.remote {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, i.patience)
-		defer cancel()
+	wait := i.waitForLock
+	if i.file == "" {
+		wait = i.waitForAnswer
 	}
-	err := i.client.As(caller).Call(ctx, operation, request, response)
+	err := wait(ctx, func(ctx context.Context) error { return i.client.As(caller).Call(ctx, operation, request, response) })
 	if afterword.ErrorCode(err) == afterword.Unavailable || errors.Is(err, context.DeadlineExceeded) {
 		i.patience = min(i.patience, lastChance)
 	}
 	return err
 }
 
-// lastChance still lets a store whose writes are stuck answer a read.
-const lastChance = 100 * time.Millisecond
+func (i *impatient) waitForAnswer(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, i.patience)
+	defer cancel()
+	return call(ctx)
+}
+
+// waitForLock does not cut slow work short, and stays in a queue of writers for as long as it moves.
+func (i *impatient) waitForLock(ctx context.Context, call func(context.Context) error) error {
+	for {
+		before := i.lastWrite()
+		err := call(db.WithPatience(ctx, i.patience))
+		if afterword.ErrorCode(err) != afterword.Unavailable || ctx.Err() != nil || i.lastWrite().Equal(before) {
+			return err
+		}
+	}
+}
+
+// lastWrite is when SQLite's log was last written, or the zero time if it is empty.
+func (i *impatient) lastWrite() time.Time {
+	if info, err := os.Stat(i.file + "-wal"); err == nil && info.Size() > 0 {
+		return info.ModTime()
+	}
+	return time.Time{}
+}

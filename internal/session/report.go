@@ -43,7 +43,7 @@ func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []trans
 	var path string
 	err = s.update(ctx, func(st *state) error {
 		err := s.catchUp(ctx, st)
-		path, st.Ended = st.Transcript, mayPass(err) || ctx.Err() != nil
+		path, st.Ended = st.Transcript, mayPass(ctx, err)
 		return err
 	})
 	if err != nil {

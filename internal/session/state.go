@@ -61,8 +61,10 @@ func (s *Session) update(ctx context.Context, change func(*state) error) error {
 		return err
 	}
 	lock := flock.New(s.statePath() + ".lock")
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return fmt.Errorf("waiting for another hook of the session: %w", err)
+	if free, _ := lock.TryLock(); !free { // a free lock is taken even when the time has run out
+		if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
+			return fmt.Errorf("waiting for another hook of the session: %w", err)
+		}
 	}
 	defer lock.Close()
 	st := readState(s.statePath())

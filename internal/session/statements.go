@@ -36,7 +36,7 @@ func Statements(ownWords string) []wire.Finding {
 // Postpone keeps the statements of an event that failed with cause, if the store may take them later.
 // The user will not say them again.
 func (s *Session) Postpone(ctx context.Context, statements []wire.Finding, cause error) error {
-	if len(statements) == 0 || !mayPass(cause) {
+	if len(statements) == 0 || !mayPass(ctx, cause) {
 		return nil
 	}
 	return s.update(ctx, func(st *state) error {
@@ -68,6 +68,6 @@ func includes(findings []wire.Finding, finding wire.Finding) bool {
 }
 
 // mayPass reports whether a failed call is worth another try.
-func mayPass(err error) bool {
-	return afterword.ErrorCode(err) == afterword.Unavailable || errors.Is(err, context.DeadlineExceeded)
+func mayPass(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || afterword.ErrorCode(err) == afterword.Unavailable || errors.Is(err, context.DeadlineExceeded))
 }
