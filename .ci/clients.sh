@@ -28,7 +28,7 @@ npm run --silent lint
 # The tests run from a new project, so they see only what the package ships.
 mkdir "$work/project"
 cp -r test "$work/project"
-cp ../vectors.json "$work"
+cp "$root/clients/vectors.json" "$work"
 cd "$work/project"
 echo '{"type": "module"}' >package.json
 npm install --install-links "$root/clients/typescript"
