@@ -91,6 +91,9 @@ func named(campaigns []afterword.Campaign, name string) (afterword.Campaign, err
 	if at >= 0 {
 		return campaigns[at], nil
 	}
+	if name == "0" {
+		return afterword.Campaign{}, nil // the project itself
+	}
 	hint := "`afterword campaign list` shows the project's campaigns"
 	if near := suggest.Nearest(name, names(campaigns)); near != "" {
 		hint = fmt.Sprintf("did you mean %q?", near)

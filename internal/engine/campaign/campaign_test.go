@@ -175,6 +175,9 @@ func TestTheFolderChoosesTheCampaign(t *testing.T) {
 		}
 	}
 	enginetest.Refused(write("/clone"))(t, afterword.Invalid, "--campaign")
+	if own := enginetest.Must(l.ReadJournal(l.ctx, afterword.ReadJournalRequest{Campaign: "0"}))(t); own.Total != 1 {
+		t.Errorf("the project's own journal has %d lines", own.Total)
+	}
 	l.stop("campaign#1")
 	if got := enginetest.Must(write("/clone"))(t).Entry.CampaignID; got != 2 {
 		t.Errorf("the only active campaign was not chosen: %d", got)

@@ -56,12 +56,9 @@ func compose(c *op.Call, chosen afterword.Campaign, maxBytes int, skip func(*not
 	if campaigns = onlyActive(campaigns); skip != nil {
 		standing = slices.DeleteFunc(standing, skip)
 	}
-	flag := ""
-	if chosen.ID != 0 {
-		flag = fmt.Sprintf(" --campaign %d", chosen.ID)
-		if len(campaigns) == 1 && campaigns[0].ID == chosen.ID {
-			flag = ""
-		}
+	flag := fmt.Sprintf(" --campaign %d", chosen.ID)
+	if len(campaigns) == 0 && chosen.ID == 0 || len(campaigns) == 1 && campaigns[0].ID == chosen.ID {
+		flag = ""
 	}
 	title := fmt.Sprintf("Afterword wake: %s, %s UTC", brief.Line(cmp.Or(chosen.Name, c.Project.Name)), c.Now.Format(minute))
 	text, shown, fits := brief.Report(title, []brief.Chapter{
