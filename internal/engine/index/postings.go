@@ -13,7 +13,7 @@ const (
 )
 
 // errDamaged reports stored data that this package cannot have written.
-var errDamaged = errors.New("the index is damaged and must be rebuilt")
+var errDamaged = errors.New("the index is damaged: `afterword doctor --repair` rebuilds it")
 
 // posting says that one entry of a block holds a term.
 type posting struct {

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -14,19 +13,6 @@ type postingRow struct {
 	shelf, term, block int64
 	entries            int64
 	data               []byte
-}
-
-// Clear empties a shelf, so that it can be filled again.
-func Clear(tx *db.Tx, shelf string) error {
-	if err := lockVectors(tx, shelf); err != nil {
-		return err
-	}
-	for _, table := range []string{"index_postings", "index_vectors", "index_sketches", "index_shelves"} {
-		if err := tx.Exec(`DELETE FROM `+table+` WHERE shelf = $1`, nameID(shelf)); err != nil {
-			return fmt.Errorf("clear the index: %w", err)
-		}
-	}
-	return nil
 }
 
 func readShelves(tx *db.Tx, shelves []string) (collection, error) {
