@@ -23,8 +23,10 @@ func (r *Record) marks() (text, subject string) {
 // buried reports whether the note, or one on its shelf that said the same, was purged.
 func buried(c *op.Call, r *Record) (bool, error) {
 	text, subject := r.marks()
-	_, found, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM tombstones WHERE mark IN ($1, $2, $3) AND (mark = $1 OR shelf = $4)`,
-		r.ID, text, subject, r.Shelf)
+	// An import asks this for every line, and for IN SQLite would build a table each time.
+	_, found, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM tombstones WHERE mark = $1
+		UNION ALL SELECT 1 FROM tombstones WHERE mark = $2 AND shelf = $4
+		UNION ALL SELECT 1 FROM tombstones WHERE mark = $3 AND shelf = $4`, r.ID, text, subject, r.Shelf)
 	return found, err
 }
 
