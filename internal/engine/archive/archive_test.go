@@ -1,9 +1,11 @@
 package archive_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +28,18 @@ func export(t testing.TB, from *afterword.Client, allProjects bool) string {
 		t.Fatal(err)
 	}
 	return text.String()
+}
+
+// decoded drops the one difference that a server makes to an export: it escapes <, > and &.
+func decoded(t *testing.T, export string) (lines []any) {
+	for line := range strings.Lines(export) {
+		var value any
+		if err := json.Unmarshal([]byte(line), &value); err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, value)
+	}
+	return lines
 }
 
 func try(t testing.TB, into *afterword.Client, text string) (afterword.ImportResponse, error) {
@@ -103,7 +117,7 @@ func TestAnExportIsLosslessAndIdempotent(t *testing.T) {
 				if first, second := load(t, into, text), load(t, into, text); first != records || second != 0 {
 					t.Errorf("added %d and then %d of %d records", first, second, records)
 				}
-				if text = export(t, into, true); text != original {
+				if text = export(t, into, true); !reflect.DeepEqual(decoded(t, text), decoded(t, original)) {
 					t.Fatalf("the copy's export is\n%s\nand the original's\n%s", text, original)
 				}
 			}
