@@ -71,19 +71,22 @@ func reread[T any](t testing.TB, value any) (result T) {
 	return result
 }
 
-// addSchema lists a value and all within it. A property's line ends with required or optional, whichever applies.
-func (l listing) addSchema(name string, s schema, suffix, required, optional string) {
+// endings are what a property's line ends with. Only the case that a program can come to rely on has one.
+type endings struct{ required, optional string }
+
+// addSchema lists a value and all within it.
+func (l listing) addSchema(name string, s schema, suffix string, end endings) {
 	var values schema
 	switch {
 	case s.Ref != "":
 		l.addf("%s %s%s", name, path.Base(s.Ref), suffix)
 	case s.Items != nil:
-		l.addSchema(name+"[]", *s.Items, suffix, required, optional)
+		l.addSchema(name+"[]", *s.Items, suffix, end)
 	case json.Unmarshal(s.Values, &values) == nil:
-		l.addSchema(name+".*", values, suffix, required, optional)
+		l.addSchema(name+".*", values, suffix, end)
 	case len(s.AnyOf)+len(s.AllOf) > 0:
 		for _, part := range slices.Concat(s.AnyOf, s.AllOf) {
-			l.addSchema(name, part, suffix, required, optional)
+			l.addSchema(name, part, suffix, end)
 		}
 	case s.Format != "":
 		l.addf("%s %s%s", name, s.Format, suffix)
@@ -97,9 +100,9 @@ func (l listing) addSchema(name string, s schema, suffix, required, optional str
 	}
 	for key, property := range s.Properties {
 		if slices.Contains(s.Required, key) {
-			l.addSchema(name+"."+key, property, required, required, optional)
+			l.addSchema(name+"."+key, property, end.required, end)
 		} else {
-			l.addSchema(name+"."+key, property, optional, required, optional)
+			l.addSchema(name+"."+key, property, end.optional, end)
 		}
 	}
 }
@@ -113,7 +116,7 @@ func tools(t *testing.T) listing {
 	l := listing{}
 	for _, tool := range enginetest.Must(session.ListTools(t.Context(), nil))(t).Tools {
 		arguments := reread[schema](t, tool.InputSchema)
-		l.addSchema(tool.Name, arguments, "", "", ", optional")
+		l.addSchema(tool.Name, arguments, "", endings{optional: ", optional"})
 		// One line, so that a new required argument shows as a change.
 		l.addf("%s requires %v", tool.Name, slices.Sorted(slices.Values(arguments.Required)))
 	}
@@ -141,11 +144,11 @@ func routes(t *testing.T) listing {
 	for _, operation := range engine.Operations() {
 		post := document.Paths["/v1/"+operation.Name].Post
 		l.addf("operation %s needs the role %s", operation.Name, operation.Role)
-		l.addSchema("operation "+operation.Name+" takes", post.RequestBody.Content["application/json"].Schema.AllOf[0], "", "", "")
-		l.addSchema("operation "+operation.Name+" returns", post.Responses["200"].Content["application/json"].Schema, "", ", always", "")
+		l.addSchema("operation "+operation.Name+" takes", post.RequestBody.Content["application/json"].Schema.AllOf[0], "", endings{})
+		l.addSchema("operation "+operation.Name+" returns", post.Responses["200"].Content["application/json"].Schema, "", endings{required: ", always"})
 	}
 	for name, each := range document.Components.Schemas {
-		l.addSchema("schema "+name, each, "", ", always", "")
+		l.addSchema("schema "+name, each, "", endings{required: ", always"})
 	}
 	for _, event := range op.EventTypes() {
 		l.addf("webhook %s", event)
