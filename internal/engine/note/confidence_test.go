@@ -68,7 +68,7 @@ func TestOnlyActiveDaysCountByDefault(t *testing.T) {
 		w.remember(draft{Text: fmt.Sprint("More work ", n)})
 		w.store.Advance(time.Duration(n%2) * 9 * day)
 	}
-	near(t, "after three days of work", w.show(id).Note.Confidence, math.Pow(0.98, 3))
+	near(t, "after three days of work", w.show(id).Note.Confidence, 0.98*0.98*0.98)
 }
 
 func TestWhatDoesNotDecay(t *testing.T) {

@@ -79,7 +79,7 @@ func TestBadDraftsAreRefusedAndNothingIsStored(t *testing.T) {
 		"is empty":           {Text: " \u200b\n"},
 		"limit of 16 KiB":    {Text: strings.Repeat("word ", 12_000)},
 		"limit of 4 KiB":     {Text: "x", Quote: strings.Repeat("q", 4<<10+1)},
-		"decision":           {Text: "x", Kind: "decison"},
+		"decision":           {Text: "x", Kind: "decisoin"},
 		"global":             {Text: "x", Scope: "world"},
 		"what it blocks":     {Text: "x", Trigger: afterword.Trigger{Block: true}},
 		"brackets":           {Text: "x", Trigger: afterword.Trigger{WhenFile: "src/[a"}},
