@@ -97,7 +97,7 @@ func (c *Client) ShowCampaign(ctx context.Context, request CampaignRequest) (Sho
 type StopCampaignResponse struct {
 	Campaign Campaign `json:"campaign"`
 	Lessons  []Note   `json:"lessons"`
-	Kept     []Note   `json:"kept"`
+	Standing []Note   `json:"standing"`
 }
 
 // StopCampaign ends a campaign, and writes a lesson for each family from its measurements. Stopping again changes nothing.
@@ -145,8 +145,8 @@ func (c *Client) AddCandidate(ctx context.Context, request AddCandidateRequest) 
 	return call[CandidateResponse](ctx, c, "add_candidate", request)
 }
 
-// LessonRequest is a conclusion on a family of ideas, and in Body the reason for it.
-type LessonRequest struct {
+// AddLessonRequest is a conclusion on a family of ideas, and in Body the reason for it.
+type AddLessonRequest struct {
 	Lesson
 	Body string `json:"body"`
 	// Author replaces the caller's actor, except on a server.
@@ -162,7 +162,7 @@ type LessonResponse struct {
 }
 
 // AddLesson writes a lesson, which replaces the project's older one on that family.
-func (c *Client) AddLesson(ctx context.Context, request LessonRequest) (LessonResponse, error) {
+func (c *Client) AddLesson(ctx context.Context, request AddLessonRequest) (LessonResponse, error) {
 	return call[LessonResponse](ctx, c, "add_lesson", request)
 }
 

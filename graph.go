@@ -1,9 +1,6 @@
 package afterword
 
-import (
-	"context"
-	"time"
-)
+import "context"
 
 // Node is a thing in the graph.
 type Node struct {
@@ -18,13 +15,6 @@ type Edge struct {
 	From     string `json:"from"`
 	To       string `json:"to"`
 	Relation string `json:"relation"`
-}
-
-// Link is an edge that someone stated. All other edges follow from notes and runs.
-type Link struct {
-	Edge
-	Actor     string    `json:"actor"`
-	CreatedAt time.Time `json:"created_at"`
 }
 
 // LinkRequest names two notes, runs or files. The relation defaults to "related".

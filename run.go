@@ -145,8 +145,8 @@ type FinishRunRequest struct {
 	RunReport
 }
 
-// GetRunRequest names a run.
-type GetRunRequest struct {
+// ShowRunRequest names a run.
+type ShowRunRequest struct {
 	ID string `json:"id"`
 }
 
@@ -196,9 +196,9 @@ func (c *Client) FinishRun(ctx context.Context, request FinishRunRequest) (RunRe
 	return call[RunResponse](ctx, c, "finish_run", request)
 }
 
-// GetRun returns one run.
-func (c *Client) GetRun(ctx context.Context, request GetRunRequest) (RunResponse, error) {
-	return call[RunResponse](ctx, c, "get_run", request)
+// ShowRun returns one run.
+func (c *Client) ShowRun(ctx context.Context, request ShowRunRequest) (RunResponse, error) {
+	return call[RunResponse](ctx, c, "show_run", request)
 }
 
 // ListRuns returns runs, newest first.

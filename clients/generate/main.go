@@ -17,7 +17,7 @@ func offered() []string {
 		remember show list supersede retire restore accept feedback recall brief
 		start_campaign list_campaigns show_campaign stop_campaign add_idea add_candidate add_lesson list_lessons
 		append_journal read_journal send_message read_inbox ack_message wake handoff promote
-		start_run update_run finish_run get_run list_runs metrics`)
+		start_run update_run finish_run show_run list_runs metrics`)
 }
 
 // files returns the generated files, by their paths under clients.

@@ -21,7 +21,7 @@ func (a *app) learnRunCommand() *cobra.Command {
 With a distiller set, each finished run is read once without being asked; this command tries one out, or reads a run again.`,
 		Example: "  afterword learn run r_k3f5a2b7c4d --from session.jsonl --dry-run",
 	}, func(ctx context.Context, learner *learn.Learner, args []string) error {
-		found, err := a.client.GetRun(ctx, afterword.GetRunRequest{ID: args[0]})
+		found, err := a.client.ShowRun(ctx, afterword.ShowRunRequest{ID: args[0]})
 		if err != nil {
 			return err
 		}

@@ -28,7 +28,7 @@ func (a *app) lessonCommands() []*cobra.Command {
 }
 
 func (a *app) lessonCommand() *cobra.Command {
-	var request afterword.LessonRequest
+	var request afterword.AddLessonRequest
 	command := &cobra.Command{
 		Use: "lesson FAMILY BODY --status STATUS", Short: "Write the conclusion on a family of ideas", Args: arguments("FAMILY", "BODY"),
 		Example: `  afterword lesson "text transform" "Lower-casing costs more than it saves (idea#2)" --status dead --effect 8147 --metric bytes`,

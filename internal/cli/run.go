@@ -87,7 +87,7 @@ func (a *app) runShowCommand() *cobra.Command {
 		Example: "  afterword run show r_k3f5a2b7c4d", ValidArgsFunction: a.completeRuns(""),
 		RunE: a.connected(func(ctx context.Context, args []string) error {
 			a.tracker().Reap(ctx)
-			response, err := a.client.GetRun(ctx, afterword.GetRunRequest{ID: args[0]})
+			response, err := a.client.ShowRun(ctx, afterword.ShowRunRequest{ID: args[0]})
 			if err != nil {
 				return err
 			}

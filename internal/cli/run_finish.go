@@ -73,7 +73,7 @@ details, such as a pull request, and counts nothing twice.`,
 }
 
 func (a *app) finishRun(ctx context.Context, options finishOptions) error {
-	before, err := a.client.GetRun(ctx, afterword.GetRunRequest{ID: options.request.ID})
+	before, err := a.client.ShowRun(ctx, afterword.ShowRunRequest{ID: options.request.ID})
 	if err != nil {
 		return err
 	}

@@ -63,7 +63,7 @@ func (a *app) pointToServer(options uiOptions) error {
 }
 
 func (a *app) serveDashboard(ctx context.Context, options uiOptions) (err error) {
-	store, err := connect.Engine(a.workspace, a.connectOptions())
+	store, err := connect.Engine(a.workspace, connect.Options{Getenv: a.getenv, Warn: a.warn})
 	if err != nil {
 		return err
 	}

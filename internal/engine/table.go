@@ -4,12 +4,26 @@ import (
 	"slices"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/anchor"
 	"github.com/afterword/afterword/internal/engine/archive"
 	"github.com/afterword/afterword/internal/engine/audit"
+	"github.com/afterword/afterword/internal/engine/campaign"
+	"github.com/afterword/afterword/internal/engine/curate"
+	"github.com/afterword/afterword/internal/engine/document"
+	"github.com/afterword/afterword/internal/engine/failure"
+	"github.com/afterword/afterword/internal/engine/graph"
+	"github.com/afterword/afterword/internal/engine/learning"
+	"github.com/afterword/afterword/internal/engine/mirror"
 	"github.com/afterword/afterword/internal/engine/note"
+	"github.com/afterword/afterword/internal/engine/notebook"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/pattern"
 	"github.com/afterword/afterword/internal/engine/recall"
+	"github.com/afterword/afterword/internal/engine/run"
+	"github.com/afterword/afterword/internal/engine/session"
+	"github.com/afterword/afterword/internal/engine/tables"
 	"github.com/afterword/afterword/internal/engine/team"
+	"github.com/afterword/afterword/internal/engine/vector"
 	"github.com/afterword/afterword/internal/suggest"
 )
 
@@ -21,8 +35,13 @@ type table struct {
 
 func newTable() *table {
 	// An export lists records in this order, so a part comes after those that it refers to.
-	t := &table{parts: slices.Concat([]op.Part{note.Part(), recall.Part(), team.Part(), audit.Part()},
-		campaignParts(), runParts(), memoryFileParts(), failureParts(), learningParts(), sessionParts(), anchorParts(), vectorParts(), dashboardParts())}
+	t := &table{parts: []op.Part{
+		note.Part(), recall.Part(), notebook.Part(), curate.Part(), anchor.Part(), vector.Part(),
+		campaign.Part(), document.Part(), tables.Part(),
+		run.Part(), session.Part(), mirror.Part(),
+		failure.Part(), pattern.Part(), graph.Part(startingNotes), learning.Part(),
+		team.Part(), audit.Part(),
+	}}
 	for _, part := range append(slices.Clip(t.parts), archive.Part(t.parts)) {
 		t.operations = append(t.operations, part.Operations...)
 	}
@@ -33,6 +52,18 @@ func newTable() *table {
 		op.Write("link_project", "Join another project to the caller's.", t.linkProject).ForAdmins().AsHousekeeping(),
 	)
 	return t
+}
+
+// startingNotes are where the graph starts for some words: the relevant matches, or else the best few.
+func startingNotes(c *op.Call, words string) (records []*note.Record, err error) {
+	matches, err := recall.Search(c, recall.Query{Text: words, Limit: 5})
+	anyRelevant := slices.ContainsFunc(matches, func(match recall.Match) bool { return match.Relevant })
+	for _, match := range matches {
+		if match.Relevant || !anyRelevant {
+			records = append(records, match.Record)
+		}
+	}
+	return records, err
 }
 
 // Operations returns every operation, for the doors that describe them.

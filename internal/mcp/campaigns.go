@@ -53,7 +53,7 @@ func journal(ctx context.Context, s session, request afterword.AppendJournalRequ
 	return fmt.Sprintf("journal#%d\n", response.Entry.ID) + maskedNotice(response.Masked), err
 }
 
-func lesson(ctx context.Context, s session, request afterword.LessonRequest) (string, error) {
+func lesson(ctx context.Context, s session, request afterword.AddLessonRequest) (string, error) {
 	response, err := s.client.AddLesson(ctx, request)
 	if err != nil {
 		return "", err

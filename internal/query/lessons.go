@@ -31,7 +31,7 @@ func storeLessons(ctx context.Context, client *afterword.Client, rows [][]any) (
 	var request wire.AddLessonsRequest
 	for i, row := range rows {
 		text := func(column int) string { value, _ := row[column].(string); return value }
-		lesson := afterword.LessonRequest{Lesson: afterword.Lesson{Family: text(1), Status: text(2), Metric: text(4)}, Body: text(5), Author: text(6)}
+		lesson := afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: text(1), Status: text(2), Metric: text(4)}, Body: text(5), Author: text(6)}
 		if row[0] != nil {
 			lesson.Campaign = fmt.Sprintf("campaign#%v", row[0])
 		}

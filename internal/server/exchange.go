@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -36,14 +37,16 @@ func (w *exchange) WriteHeader(status int) {
 func (w *exchange) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (w *exchange) reply(status int, body any) error {
-	encoded, err := json.Marshal(body)
-	if err != nil {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false) // an export has the same bytes through a server
+	if err := encoder.Encode(body); err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_, w.cause = w.Write(append(encoded, '\n'))
+	_, w.cause = encoded.WriteTo(w)
 	return nil
 }
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"encoding/json"
-	"path"
 	"reflect"
 	"strings"
 	"time"
@@ -85,9 +84,11 @@ func (s *schemas) of(t reflect.Type) object {
 	}
 	name, known := s.names[t]
 	if !known {
-		if name = t.Name(); strings.Contains(t.PkgPath(), "/internal/") {
-			name = path.Base(t.PkgPath()) + "." + name
+		name = strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
+		if _, taken := s.named[name]; taken {
+			panic("two types of the operations are both named " + name)
 		}
+		s.named[name] = nil // it may refer to itself
 		s.names[t] = name
 		s.named[name] = s.fieldsOf(t)
 	}

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strings"
 
 	"github.com/afterword/afterword"
-	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/learn/transcript"
 	"github.com/afterword/afterword/internal/track"
 	"github.com/afterword/afterword/internal/wire"
@@ -73,7 +71,7 @@ func (s *Session) report(ctx context.Context, st *state) error {
 	tracker := track.Tracker{Client: s.Client, Workspace: s.Workspace, Warn: s.Warn}
 	report := afterword.RunReport{Agent: s.Agent, Model: s.Model}
 	if read := s.readTranscript(st.Transcript); read != nil {
-		report.Model, report.Usage, report.Cited = read.Model, tracker.Usage(read, s.Model), citations(read)
+		report.Model, report.Usage, report.Cited = read.Model, tracker.Usage(read, s.Model), track.Citations(read)
 	}
 	if s.Joined() {
 		_, err := s.Client.UpdateRun(ctx, afterword.UpdateRunRequest{ID: s.Client.Caller().Run, RunReport: report})
@@ -125,20 +123,4 @@ func (s *Session) readTranscript(path string) *transcript.Session {
 		return nil
 	}
 	return read
-}
-
-// citations returns the words of the agent's replies that hold a note's id.
-func citations(read *transcript.Session) string {
-	var cited strings.Builder
-	for _, event := range read.Events {
-		if event.Kind != transcript.Reply {
-			continue
-		}
-		for word := range strings.FieldsSeq(brief.Strip(event.Text)) {
-			if strings.Contains(word, "n_") && len(word) < 100 {
-				cited.WriteString(word + " ")
-			}
-		}
-	}
-	return cited.String()
 }

@@ -32,7 +32,7 @@ func TestARunIsAbandonedOnceItsProcessHasDied(t *testing.T) {
 	run := enginetest.Must(tracker.Start(t.Context(), afterword.StartRunRequest{Task: "t"}))(t)
 	status := func() afterword.RunStatus {
 		tracker.Reap(t.Context())
-		return enginetest.Must(w.GetRun(t.Context(), afterword.GetRunRequest{ID: run.ID}))(t).Run.Status
+		return enginetest.Must(w.ShowRun(t.Context(), afterword.ShowRunRequest{ID: run.ID}))(t).Run.Status
 	}
 	holder := exec.CommandContext(t.Context(), os.Args[0], "hold", tracker.Workspace.Home, run.ID)
 	enginetest.Must(holder.StdinPipe())(t)

@@ -62,7 +62,7 @@ func (t Tracker) stored(response afterword.RunResponse, err error) (afterword.Ru
 
 // Finish closes a run with what it changed. A run that had finished keeps the changes that were measured then.
 func (t Tracker) Finish(ctx context.Context, request afterword.FinishRunRequest) (afterword.Run, error) {
-	before, err := t.Client.GetRun(ctx, afterword.GetRunRequest{ID: request.ID})
+	before, err := t.Client.ShowRun(ctx, afterword.ShowRunRequest{ID: request.ID})
 	if err != nil {
 		return afterword.Run{}, err
 	}

@@ -57,7 +57,7 @@ func TestEachEventArrivesOnceAndMasked(t *testing.T) {
 	for range 2 {
 		enginetest.Must(client.Remember(ctx, afterword.Draft{Text: "Push with " + token}))(t)
 	}
-	enginetest.Must(client.AddLesson(ctx, afterword.LessonRequest{Lesson: afterword.Lesson{Family: "f", Status: "dead"}, Body: "why"}))(t)
+	enginetest.Must(client.AddLesson(ctx, afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: "f", Status: "dead"}, Body: "why"}))(t)
 	enginetest.Must(client.SendMessage(ctx, afterword.SendMessageRequest{Text: "ordinary"}))(t)
 	enginetest.Must(client.SendMessage(ctx, afterword.SendMessageRequest{Text: "urgent", Priority: new(0)}))(t)
 	run := enginetest.Must(client.StartRun(ctx, afterword.StartRunRequest{Task: "task"}))(t).Run

@@ -40,16 +40,16 @@ type AnchorCheck struct {
 
 // Anchored lists the notes whose anchors can be checked.
 func Anchored(ctx context.Context, client *afterword.Client, request AnchoredRequest) (AnchoredResponse, error) {
-	return call[AnchoredResponse](ctx, client, "anchor.list", request)
+	return call[AnchoredResponse](ctx, client, "list_anchored", request)
 }
 
 // ReportAnchors replaces the project's last check.
 func ReportAnchors(ctx context.Context, client *afterword.Client, report AnchorReport) error {
-	_, err := call[None](ctx, client, "anchor.report", report)
+	_, err := call[None](ctx, client, "report_anchors", report)
 	return err
 }
 
 // LastAnchorCheck is for a reader that has no working tree.
 func LastAnchorCheck(ctx context.Context, client *afterword.Client) (AnchorCheck, error) {
-	return call[AnchorCheck](ctx, client, "anchor.last", None{})
+	return call[AnchorCheck](ctx, client, "last_anchor_check", None{})
 }

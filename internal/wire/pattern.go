@@ -19,7 +19,7 @@ type PatternsRequest struct {
 
 // Patterns lists or searches patterns and pitfalls. Total counts those over the limit too.
 func Patterns(ctx context.Context, client *afterword.Client, request PatternsRequest) (afterword.ListResponse, error) {
-	return call[afterword.ListResponse](ctx, client, "patterns", request)
+	return call[afterword.ListResponse](ctx, client, "list_patterns", request)
 }
 
 // PatternStats counts the active patterns and pitfalls.

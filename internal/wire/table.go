@@ -31,7 +31,7 @@ func ReadTables(ctx context.Context, client *afterword.Client, request ReadTable
 
 // AddLessonsRequest holds lessons that are written together or not at all.
 type AddLessonsRequest struct {
-	Lessons []afterword.LessonRequest `json:"lessons"`
+	Lessons []afterword.AddLessonRequest `json:"lessons"`
 }
 
 // AddLessonsResponse has a result for each lesson, in order.

@@ -19,7 +19,7 @@ type Vectors struct {
 
 // VectorStatus changes nothing.
 func VectorStatus(ctx context.Context, client *afterword.Client) (Vectors, error) {
-	return call[Vectors](ctx, client, "vectors", None{})
+	return call[Vectors](ctx, client, "vector_status", None{})
 }
 
 // CatchUp embeds what lacks a vector, and returns how many were done. Each batch is committed, so it can

@@ -217,7 +217,7 @@ export interface ShowCampaignResponse {
 export interface StopCampaignResponse {
   campaign: Campaign;
   lessons: Note[];
-  kept: Note[];
+  standing: Note[];
 }
 
 export interface IdeaResponse {
@@ -620,7 +620,7 @@ export interface FinishRunRequest {
   used?: readonly string[] | undefined;
 }
 
-export interface GetRunRequest {
+export interface ShowRunRequest {
   id: string;
 }
 
@@ -703,7 +703,7 @@ export class Operations {
   /** Close a run. A verdict becomes evidence for its notes. */
   finishRun(request: FinishRunRequest, options?: CallOptions): Promise<RunResponse>;
   /** Get one run. */
-  getRun(request: GetRunRequest, options?: CallOptions): Promise<RunResponse>;
+  showRun(request: ShowRunRequest, options?: CallOptions): Promise<RunResponse>;
   /** List runs, newest first. */
   listRuns(request?: ListRunsRequest, options?: CallOptions): Promise<ListRunsResponse>;
   /** Add up runs, in all and by day, project, task type, agent or model. */

@@ -29,7 +29,7 @@ export class Operations {
   startRun(request, options) { return this.call("start_run", request, options); }
   updateRun(request, options) { return this.call("update_run", request, options); }
   finishRun(request, options) { return this.call("finish_run", request, options); }
-  getRun(request, options) { return this.call("get_run", request, options); }
+  showRun(request, options) { return this.call("show_run", request, options); }
   listRuns(request, options) { return this.call("list_runs", request, options); }
   metrics(request, options) { return this.call("metrics", request, options); }
 }

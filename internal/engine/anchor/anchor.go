@@ -21,9 +21,9 @@ const pageSize = 5000
 func Part() op.Part {
 	return op.Part{
 		Operations: []op.Operation{
-			op.Read("anchor.list", "List the active notes that have anchors.", list),
-			op.Write("anchor.report", "Record which notes are stale in the caller's working tree.", report).AsHousekeeping(),
-			op.Read("anchor.last", "Get the notes that the last check found stale.", last),
+			op.Read("list_anchored", "List the active notes that have anchors.", list),
+			op.Write("report_anchors", "Record which notes are stale in the caller's working tree.", report).AsHousekeeping(),
+			op.Read("last_anchor_check", "Get the notes that the last check found stale.", last),
 		},
 		Forget: forget,
 		Move: func(c *op.Call, from string) error {

@@ -39,7 +39,7 @@ func (l lab) try(idea int64, value float64, verdict string) {
 }
 
 func (l lab) lesson(family, status, body string) afterword.LessonResponse {
-	return enginetest.Must(l.AddLesson(l.ctx, afterword.LessonRequest{Lesson: afterword.Lesson{Family: family, Status: status}, Body: body}))(l.t)
+	return enginetest.Must(l.AddLesson(l.ctx, afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: family, Status: status}, Body: body}))(l.t)
 }
 
 func (l lab) stop(name string) afterword.StopCampaignResponse {
@@ -112,8 +112,8 @@ func TestALessonWrittenAfterTheLastCandidateStands(t *testing.T) {
 	l.try(early, 110, "discard")
 	l.try(late, 120, "discard")
 	l.lesson("late", "promising", "it wins on larger inputs")
-	if stopped := l.stop(""); len(stopped.Lessons) != 1 || len(stopped.Kept) != 1 {
-		t.Errorf("wrote %d and kept %d", len(stopped.Lessons), len(stopped.Kept))
+	if stopped := l.stop(""); len(stopped.Lessons) != 1 || len(stopped.Standing) != 1 {
+		t.Errorf("wrote %d and kept %d", len(stopped.Lessons), len(stopped.Standing))
 	}
 	l.wantConclusions("early dead 10", "late promising")
 }
@@ -192,7 +192,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 	l.start("enwik8", "min")
 	before, one, nan, five := l.export(), 1.0, math.NaN(), 5
 	lesson := func(lesson afterword.Lesson) (afterword.LessonResponse, error) {
-		return l.AddLesson(l.ctx, afterword.LessonRequest{Lesson: lesson, Body: "why"})
+		return l.AddLesson(l.ctx, afterword.AddLessonRequest{Lesson: lesson, Body: "why"})
 	}
 
 	enginetest.Refused(l.AppendJournal(l.ctx, afterword.AppendJournalRequest{Text: strings.Repeat("é", 140) + "x"}))(t, afterword.Invalid, "280")

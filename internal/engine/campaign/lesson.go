@@ -91,7 +91,7 @@ func writeLesson(c *op.Call, lesson afterword.Lesson, finding wire.Finding) (rec
 	return record, true, err
 }
 
-func addLesson(c *op.Call, request afterword.LessonRequest) (response afterword.LessonResponse, err error) {
+func addLesson(c *op.Call, request afterword.AddLessonRequest) (response afterword.LessonResponse, err error) {
 	lesson, err := tidyLesson(request.Lesson)
 	if err != nil {
 		return response, err

@@ -8,6 +8,7 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 const (
@@ -34,7 +35,7 @@ func link(c *op.Call, request afterword.LinkRequest) (afterword.Graph, error) {
 	}
 	edge.Relation = cmp.Or(edge.Relation, defaultRelation)
 	result.Edges = []afterword.Edge{edge}
-	stated := afterword.Link{Edge: edge, Actor: c.Caller.Actor, CreatedAt: c.Now}
+	stated := wire.Link{Edge: edge, Actor: c.Caller.Actor, CreatedAt: c.Now}
 	if err := checkLink(stated); err != nil {
 		return result, err
 	}
@@ -52,13 +53,13 @@ func unlink(c *op.Call, edge afterword.Edge) error {
 	return err
 }
 
-func insert(c *op.Call, l afterword.Link) (bool, error) {
+func insert(c *op.Call, l wire.Link) (bool, error) {
 	added, err := c.Change(`INSERT INTO links (project_id, from_id, to_id, relation, actor, created_at) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT DO NOTHING`, c.Project.ID, l.From, l.To, l.Relation, l.Actor, db.Time(l.CreatedAt))
 	return added > 0, err
 }
 
-func checkLink(l afterword.Link) error {
+func checkLink(l wire.Link) error {
 	odd := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }
 	switch {
 	case l.From == "" || l.To == "" || l.From == l.To:
@@ -71,13 +72,13 @@ func checkLink(l afterword.Link) error {
 
 const linkColumns = `from_id, to_id, relation, actor, created_at`
 
-func scanLink(row db.Row) (l afterword.Link, err error) {
+func scanLink(row db.Row) (l wire.Link, err error) {
 	err = row.Scan(&l.From, &l.To, &l.Relation, &l.Actor, (*db.Time)(&l.CreatedAt))
 	return l, err
 }
 
 // linksOf returns the newest links that touch any of the nodes.
-func linksOf(c *op.Call, ids []string, limit int) ([]afterword.Link, error) {
+func linksOf(c *op.Call, ids []string, limit int) ([]wire.Link, error) {
 	args := db.Args{c.Project.ID, limit}
 	list := db.List(&args, ids)
 	return db.All(c.Tx, scanLink, `SELECT `+linkColumns+` FROM links WHERE from_id IN `+list+` AND project_id = $1
@@ -85,7 +86,7 @@ func linksOf(c *op.Call, ids []string, limit int) ([]afterword.Link, error) {
 		ORDER BY created_at DESC, from_id, to_id, relation LIMIT $2`, args...)
 }
 
-func exportLinks(c *op.Call, emit func(afterword.Link) error) error {
+func exportLinks(c *op.Call, emit func(wire.Link) error) error {
 	links, err := db.All(c.Tx, scanLink, `SELECT `+linkColumns+` FROM links WHERE project_id = $1 ORDER BY created_at, from_id, to_id, relation`, c.Project.ID)
 	for i := 0; err == nil && i < len(links); i++ {
 		err = emit(links[i])
@@ -94,7 +95,7 @@ func exportLinks(c *op.Call, emit func(afterword.Link) error) error {
 }
 
 // importLink leaves out a link to a note or a run that did not come along, such as a purged one.
-func importLink(c *op.Call, l afterword.Link) (bool, error) {
+func importLink(c *op.Call, l wire.Link) (bool, error) {
 	for _, end := range []string{l.From, l.To} {
 		if _, ok := named(end); ok {
 			continue

@@ -100,7 +100,7 @@ func TestPurgeErasesTheTextAndItsCopies(t *testing.T) {
 
 func TestPurgeTakesALessonOutOfNotebooks(t *testing.T) {
 	w := open(t)
-	lesson := Must(w.AddLesson(t.Context(), afterword.LessonRequest{Lesson: afterword.Lesson{Family: "sharding", Status: "dead"}, Body: "tenants are too uneven"}))(t).Note
+	lesson := Must(w.AddLesson(t.Context(), afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: "sharding", Status: "dead"}, Body: "tenants are too uneven"}))(t).Note
 	want(t, "seeded", Must(w.Handoff(t.Context(), afterword.HandoffRequest{Worker: "w1", Task: "sharding uneven tenants"}))(t).Seeded, 1)
 	w.purge(lesson.ID)
 	want(t, "left", w.with(func(c *afterword.Caller) { c.Worker = "w1" }).list("all"), "")

@@ -27,7 +27,7 @@ const (
 // Part returns the engine's part for patterns.
 func Part() op.Part {
 	return op.Part{Operations: []op.Operation{
-		op.Read("patterns", "List or search the patterns and pitfalls.", list),
+		op.Read("list_patterns", "List or search the patterns and pitfalls.", list),
 		op.Read("pattern_stats", "Count the patterns and pitfalls.", stats),
 	}}
 }

@@ -165,7 +165,7 @@ func TestLinkFoldsDuplicatesAndSettlesKeys(t *testing.T) {
 		s.write(s.In(remote), "both")
 		Must(s.In(remote).Remember(t.Context(), afterword.Draft{Text: "port of " + remote, Key: "port", Tags: []string{"net"}}))(t)
 		status := map[string]string{fork: "dead", shop: "untested"}[remote]
-		Must(s.In(remote).AddLesson(t.Context(), afterword.LessonRequest{Lesson: afterword.Lesson{Family: "cache", Status: status}, Body: status}))(t)
+		Must(s.In(remote).AddLesson(t.Context(), afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: "cache", Status: status}, Body: status}))(t)
 	}
 	worker := s.With(func(c *afterword.Caller) { c.Worker, c.Checkout.Remote = "w1", fork })
 	s.write(worker, "private")

@@ -55,7 +55,7 @@ func TestRulesAndLessonsShareTheStandingSection(t *testing.T) {
 	}
 	Must(w.Import(t.Context(), strings.NewReader(lines.String()), afterword.ImportOptions{}))(t)
 	Must(w.StartCampaign(t.Context(), afterword.StartCampaignRequest{Name: "shrink"}))(t)
-	Must(w.AddLesson(t.Context(), afterword.LessonRequest{Lesson: afterword.Lesson{Family: "bigger dictionary", Status: "dead"}, Body: "No gain"}))(t)
+	Must(w.AddLesson(t.Context(), afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: "bigger dictionary", Status: "dead"}, Body: "No gain"}))(t)
 	got := Must(w.Brief(t.Context(), afterword.BriefRequest{Budget: 150}))(t)
 	if !strings.Contains(got.Text, "bigger dictionary") || !strings.Contains(got.Text, "must answer") || got.Omitted == 0 {
 		t.Errorf("the brief is %q", got.Text)

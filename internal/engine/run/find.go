@@ -49,7 +49,7 @@ func Get(c *op.Call, id string) (afterword.Run, error) {
 	return response.Run, err
 }
 
-func get(c *op.Call, request afterword.GetRunRequest) (afterword.RunResponse, error) {
+func get(c *op.Call, request afterword.ShowRunRequest) (afterword.RunResponse, error) {
 	r, _, err := reachable(c, request.ID)
 	if err != nil {
 		return afterword.RunResponse{}, err

@@ -10,7 +10,7 @@ func Part() op.Part {
 			op.Write("update_run", "Add usage, changes, used notes or a pull request to a run.", Update),
 			op.Write("finish_run", "Close a run. A verdict becomes evidence for its notes.", Finish),
 			op.Write("record_shown", "Record which notes a run was shown.", Show),
-			op.Read("get_run", "Get one run.", get).OnWholeStore(),
+			op.Read("show_run", "Get one run.", get).OnWholeStore(),
 			op.Read("list_runs", "List runs, newest first.", List).OnWholeStore(),
 			op.Read("metrics", "Add up runs, in all and by day, project, task type, agent or model.", Metrics).OnWholeStore(),
 		},

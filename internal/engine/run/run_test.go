@@ -38,7 +38,7 @@ func (w world) finish(id string, status afterword.RunStatus, report afterword.Ru
 
 func (w world) run(id string) afterword.Run {
 	w.t.Helper()
-	return enginetest.Must(w.GetRun(w.t.Context(), afterword.GetRunRequest{ID: id}))(w.t).Run
+	return enginetest.Must(w.ShowRun(w.t.Context(), afterword.ShowRunRequest{ID: id}))(w.t).Run
 }
 
 func (w world) show(id, context, why string, notes ...string) []string {
@@ -160,7 +160,7 @@ func TestRunsStayInTheirProject(t *testing.T) {
 	enginetest.Refused(w.FinishRun(t.Context(), afterword.FinishRunRequest{ID: id, Status: afterword.RunFailed}))(t, afterword.NotFound, otherRemote)
 
 	limited := w.Holder(op.Principal{Name: "ci", Role: op.RoleWrite, Only: []string{"git.example.com/acme/shop"}})
-	enginetest.Refused(limited.GetRun(t.Context(), afterword.GetRunRequest{ID: id}))(t, afterword.Forbidden, "limited")
+	enginetest.Refused(limited.ShowRun(t.Context(), afterword.ShowRunRequest{ID: id}))(t, afterword.Forbidden, "limited")
 	runs := enginetest.Must(limited.ListRuns(t.Context(), afterword.ListRunsRequest{AllProjects: true}))(t).Runs
 	totals := enginetest.Must(limited.Metrics(t.Context(), afterword.MetricsRequest{AllProjects: true}))(t).Totals
 	if len(runs) != 1 || totals.Runs != 1 || w.totals().Runs != 2 {

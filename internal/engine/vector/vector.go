@@ -22,7 +22,7 @@ func Part() op.Part {
 	catchUp.Role = op.RoleWrite
 	return op.Part{Operations: []op.Operation{
 		catchUp,
-		op.Read("vectors", "Name the embedding model, and count the texts that have no vector from it.", status).OnWholeStore(),
+		op.Read("vector_status", "Name the embedding model, and count the texts that have no vector from it.", status).OnWholeStore(),
 	}}
 }
 

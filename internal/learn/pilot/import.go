@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // Result counts the records of an import, and says where they went.
@@ -183,8 +184,8 @@ func (p *plan) addLink(link Link) {
 		if ends := p.resolve(b, link.From, link.To); b != nil && len(ends) == 2 && ends[0] != ends[1] {
 			b.links = append(b.links, struct {
 				Record string `json:"record"`
-				afterword.Link
-			}{"link", afterword.Link{Edge: afterword.Edge{From: ends[0], To: ends[1], Relation: "related"}, Actor: "pilot", CreatedAt: time.Now()}})
+				wire.Link
+			}{"link", wire.Link{Edge: afterword.Edge{From: ends[0], To: ends[1], Relation: "related"}, Actor: "pilot", CreatedAt: time.Now()}})
 		}
 	}
 }

@@ -76,7 +76,7 @@ func (p *parser) read(r io.Reader) error {
 	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
 	var indented strings.Builder
 	for {
-		raw, err := lines.ReadString('\n')
+		raw, err := readLine(lines)
 		switch line := strings.TrimRight(raw, " \t\r\n"); {
 		case line == "{" || line == "[":
 			p.value(indented.String())
@@ -84,7 +84,7 @@ func (p *parser) read(r io.Reader) error {
 			indented.WriteString(line)
 		case indented.Len() > 0 && !strings.HasPrefix(line, "{"):
 			indented.WriteString(line)
-			if line == "}" || line == "]" {
+			if line == "}" || line == "]" || indented.Len() > maxLine {
 				p.value(indented.String())
 				indented.Reset()
 			}
@@ -97,6 +97,22 @@ func (p *parser) read(r io.Reader) error {
 		}
 		if err != nil {
 			return err
+		}
+	}
+}
+
+// maxLine is far above any real row. A longer line is cut, and so read as a damaged one, in bounded memory.
+const maxLine = 64 << 20
+
+func readLine(lines *bufio.Reader) (string, error) {
+	var line strings.Builder
+	for {
+		piece, err := lines.ReadSlice('\n')
+		if line.Len() < maxLine {
+			line.Write(piece)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line.String(), err
 		}
 	}
 }

@@ -149,7 +149,7 @@ func (s *shop) campaign() {
 		enginetest.Must(s.AddCandidate(ctx, candidate))(s.t)
 		s.Advance(25 * time.Minute)
 	}
-	for _, lesson := range []afterword.LessonRequest{
+	for _, lesson := range []afterword.AddLessonRequest{
 		{Lesson: afterword.Lesson{Family: "pooling", Status: "dead", Metric: "p95_ms", Effect: new(13.0)}, Body: "The pool is never exhausted, so its size does not matter"},
 		{Lesson: afterword.Lesson{Family: "batching", Status: "promising", Metric: "p95_ms", Effect: new(-128.0)}, Body: "Round trips dominate; shipping quotes still make one for each line"},
 	} {

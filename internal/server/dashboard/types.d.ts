@@ -68,7 +68,7 @@ interface Responses {
   show: { note: Note; history: Note[]; evidence: Evidence[] };
   confidence_curve: Curve;
   review_queue: { proposed: ReviewItems; conflicting: ReviewItems; fading: ReviewItems; fading_below: number; min_confidence: number; prune_threshold: number };
-  "anchor.last": AnchorCheck;
+  last_anchor_check: AnchorCheck;
   accept: { note: Note };
   supersede: { note: Note; masked?: number };
   retire: { note: Note };
@@ -76,7 +76,7 @@ interface Responses {
   feedback: { note: Note };
   metrics: Metrics;
   list_runs: { runs: Run[]; next?: string };
-  get_run: { run: Run };
+  show_run: { run: Run };
   list_campaigns: { campaigns: Campaign[] };
   show_campaign: { campaign: Campaign; ideas: Idea[]; candidates: Candidate[] };
   list_lessons: { notes: Note[] };

@@ -526,7 +526,7 @@ class Operations(ABC):
         response = self.call("finish_run", request, idempotency_key=idempotency_key)
         return cast("types.RunResponse", response)
 
-    def get_run(
+    def show_run(
         self,
         id: str,
     ) -> types.RunResponse:
@@ -534,7 +534,7 @@ class Operations(ABC):
         request: dict[str, object] = {
             "id": id,
         }
-        response = self.call("get_run", request)
+        response = self.call("show_run", request)
         return cast("types.RunResponse", response)
 
     def list_runs(

@@ -219,7 +219,7 @@ class ShowCampaignResponse(TypedDict):
 class StopCampaignResponse(TypedDict):
     campaign: Campaign
     lessons: list[Note]
-    kept: list[Note]
+    standing: list[Note]
 
 
 class IdeaResponse(TypedDict):

@@ -14,7 +14,7 @@ const mostMarks = 25;
 /** @param {Page} page */
 export async function notePage(page) {
   const request = { id: page.id };
-  const [{ note, history, evidence }, curve, check] = await Promise.all([page.call("show", request), page.call("confidence_curve", request), page.call("anchor.last")]);
+  const [{ note, history, evidence }, curve, check] = await Promise.all([page.call("show", request), page.call("confidence_curve", request), page.call("last_anchor_check")]);
   note.stale = check.notes.find(({ id }) => id === note.id)?.stale;
   return [
     back(page, "notes", "Notes"),

@@ -13,7 +13,7 @@ const most = 50;
  * @param {Page} page
  */
 export async function countWaiting(page) {
-  const [queue, check] = await Promise.all([page.call("review_queue", { limit: most }), page.call("anchor.last")]);
+  const [queue, check] = await Promise.all([page.call("review_queue", { limit: most }), page.call("last_anchor_check")]);
   const waiting = queue.proposed.total + queue.conflicting.total + queue.fading.total + check.notes.length;
   page.setWaiting(waiting);
   return { queue, check, waiting };

@@ -13,7 +13,7 @@ const longestTitle = 100;
 
 /** @param {Page} page */
 export async function runPage(page) {
-  const { run } = await page.call("get_run", { id: page.id });
+  const { run } = await page.call("show_run", { id: page.id });
   const title = shorten(run.task, longestTitle) || "No task was given";
   return [
     back(page, "runs", "Runs"),

@@ -17,8 +17,6 @@ const (
 	staticBatch      = 4096
 )
 
-func vectorParts() []op.Part { return []op.Part{vector.Part()} }
-
 // embedOnRequest does the work of the embed operation, which cannot be done within one transaction
 // without keeping other writers waiting.
 func (e *Engine) embedOnRequest(ctx context.Context, work job) error {
