@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"time"
@@ -70,9 +71,9 @@ func (a *app) listDocuments(ctx context.Context, _ []string) error {
 func (a *app) docsShowCommand() *cobra.Command {
 	var request wire.ShowDocumentRequest
 	command := &cobra.Command{
-		Use: "show PATH", Short: "Print a document as it is stored; PATH is from the repository's root", Args: arguments("PATH"),
+		Use: "show PATH", Short: "Print a document as it is stored; PATH is from here, or from the repository's root", Args: arguments("PATH"),
 		RunE: a.connected(func(ctx context.Context, args []string) error {
-			request.Path = path.Clean(filepath.ToSlash(args[0]))
+			request.Path = a.documentPath(args[0])
 			response, err := wire.ShowDocument(ctx, a.client, request)
 			if err != nil {
 				return err
@@ -82,4 +83,18 @@ func (a *app) docsShowCommand() *cobra.Command {
 	}
 	command.Flags().IntVar(&request.Version, "version", 0, "print version `N`, not the newest")
 	return command
+}
+
+// documentPath returns the path from the root of a file that is named from here. Any other is taken to be from the root already.
+func (a *app) documentPath(typed string) string {
+	file := typed
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(a.workspace.Dir, typed)
+	}
+	if _, err := os.Lstat(file); err == nil {
+		if fromRoot, err := filepath.Rel(a.workspace.Root, file); err == nil {
+			typed = fromRoot
+		}
+	}
+	return path.Clean(filepath.ToSlash(typed))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -53,6 +54,7 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			a.warnOfUnknownProjects(ctx, response.Only)
 			if !a.json {
 				fmt.Fprintf(a.stderr, "The secret of %s is shown only now. Its holder sets it as AFTERWORD_TOKEN.\n", oneLine(response.Name))
 			}
@@ -65,6 +67,18 @@ func (a *app) tokenCreateCommand() *cobra.Command {
 	complete(command, "role", among("read", "write", "admin"))
 	complete(command, "only", a.completeProjects)
 	return command
+}
+
+// warnOfUnknownProjects catches "shop" for "github.com/acme/shop" before the token's holder is refused.
+func (a *app) warnOfUnknownProjects(ctx context.Context, names []string) {
+	for _, name := range names {
+		caller := a.client.Caller()
+		caller.Project, caller.Checkout = name, afterword.Checkout{}
+		// The secret must be printed whatever happens here.
+		if found, err := a.client.As(caller).Project(ctx); err == nil && found.Project.ID == "" {
+			a.warn(fmt.Sprintf("no project is called %q yet; `afterword project` in a checkout shows the name to use", name))
+		}
+	}
 }
 
 func (a *app) listTokens(ctx context.Context, _ []string) error {

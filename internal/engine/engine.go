@@ -222,7 +222,7 @@ func (e *Engine) begin(tx *db.Tx, work job) (c *op.Call, resolved project.Resolu
 		return nil, resolved, err
 	}
 	if unnamed := resolved.Project.Name == ""; !unnamed || !work.operation.WholeStore {
-		if err := work.Principal.RequireResolved(resolved); err != nil {
+		if err := work.Principal.RequireResolved(work.Caller, resolved); err != nil {
 			return nil, resolved, err
 		}
 	}

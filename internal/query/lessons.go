@@ -32,7 +32,8 @@ func storeLessons(ctx context.Context, client *afterword.Client, rows [][]any) (
 	for i, row := range rows {
 		text := func(column int) string { value, _ := row[column].(string); return value }
 		lesson := afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: text(1), Status: text(2), Metric: text(4)}, Body: text(5), Author: text(6)}
-		if row[0] != nil {
+		// With no campaign_id a lesson is the project's own: a statement has no way to answer which of several is meant.
+		if lesson.Campaign = "0"; row[0] != nil {
 			lesson.Campaign = fmt.Sprintf("campaign#%v", row[0])
 		}
 		if effect, ok := row[3].(float64); ok {

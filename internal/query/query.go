@@ -53,7 +53,7 @@ func Run(ctx context.Context, client *afterword.Client, text string, limits Limi
 	}
 	inserting := parsed.insertsLessons()
 	if !inserting && !parsed.reads() {
-		return Result{}, refusal(fmt.Sprintf("%.20s", strings.ToUpper(parsed.bare[0])))
+		return Result{}, refusal(fmt.Sprintf("this %.20s", strings.ToUpper(parsed.bare[0])))
 	}
 	tables, err := wire.ReadTables(ctx, client, wire.ReadTablesRequest{Names: slices.Compact(slices.Sorted(slices.Values(parsed.words)))})
 	if err != nil {

@@ -85,5 +85,5 @@ func (s statement) reads() bool {
 
 func refusal(what string) error {
 	return afterword.Errorf(afterword.Invalid,
-		"%s is refused: sql runs a SELECT, or an INSERT INTO lessons. `afterword sql --help` lists the tables", what)
+		"%s is refused: sql runs a SELECT, or a plain INSERT INTO lessons. `afterword sql --help` lists the tables", what)
 }

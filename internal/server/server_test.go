@@ -274,3 +274,15 @@ func TestOpenAPIDescribesEveryOperationAndDanglesNowhere(t *testing.T) {
 		t.Errorf("a draft requires %v", required)
 	}
 }
+
+func TestATokenCanBeLimitedToAProjectThatIsListedUnderItsFolder(t *testing.T) {
+	s := serve(t, server.Options{})
+	ours := afterword.Caller{Checkout: afterword.Checkout{Folder: "/src/tool", RootCommit: "aaaa"}}
+	enginetest.Must(s.As(ours).Remember(t.Context(), afterword.Draft{Text: "Invoices round half to even"}))(t)
+	token := s.token("limited", "read", "/src/tool")
+	if listed := enginetest.Must(s.dial(token, ours).List(t.Context(), afterword.ListRequest{}))(t); listed.Total != 1 {
+		t.Errorf("it sees %d notes", listed.Total)
+	}
+	another := afterword.Caller{Checkout: afterword.Checkout{Folder: "/src/tool", RootCommit: "bbbb"}}
+	enginetest.Refused(s.dial(token, another).List(t.Context(), afterword.ListRequest{}))(t, afterword.Forbidden, `does not reach the project "/src/tool"`)
+}

@@ -264,3 +264,14 @@ func TestLinkingMovesNumberedRecordsOrRefuses(t *testing.T) {
 	}
 	enginetest.Refused(l.LinkProject(l.ctx, afterword.LinkProjectRequest{Other: "git.example.com/acme/other"}))(t, afterword.Conflict, "numbered")
 }
+
+func TestALessonSaidAgainAfterTheLastCandidateStands(t *testing.T) {
+	l := open(t)
+	l.start("one", "min")
+	l.try(0, 100, "keep")
+	l.lesson("caching", "dead", "It only wins on the warm benchmark")
+	l.try(l.idea("Cache it", "caching"), 90, "keep")
+	l.lesson("caching", "dead", "It only wins on the warm benchmark")
+	l.stop("one")
+	l.wantConclusions("caching dead")
+}

@@ -82,3 +82,19 @@ func TestAWakeKeepsToEveryBudgetAndCrowdsNothingOut(t *testing.T) {
 	}
 	enginetest.Refused(l.Wake(l.ctx, afterword.WakeRequest{Budget: 10}))(t, afterword.Invalid, "too small")
 }
+
+func TestALongUrgentMessageIsShortenedOnlyWhenItMustBe(t *testing.T) {
+	l := open(t)
+	l.start("one", "min")
+	long := "Stop: " + strings.Repeat("the disk is füll ", 200) + "and that is all"
+	enginetest.Must(l.SendMessage(l.ctx, afterword.SendMessageRequest{Text: long, Priority: new(0)}))(t)
+	enginetest.Must(l.SendMessage(l.ctx, afterword.SendMessageRequest{Text: "no hurry", Priority: new(4)}))(t)
+	if text := enginetest.Must(l.Wake(l.ctx, afterword.WakeRequest{}))(t).Text; !strings.Contains(text, long) {
+		t.Errorf("with room to spare:\n%s", text)
+	}
+	l.stop("one")
+	text := enginetest.Must(l.Wake(l.ctx, afterword.WakeRequest{Campaign: "one", Budget: 300}))(t).Text
+	if !regexp.MustCompile(`(?s)one \(stopped\).*p0 [^\n]*Stop: [^\n]*the rest: .afterword inbox --campaign 1.*p4 `).MatchString(text) {
+		t.Errorf("with little room:\n%s", text)
+	}
+}

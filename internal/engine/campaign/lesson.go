@@ -87,7 +87,11 @@ func writeLesson(c *op.Call, lesson afterword.Lesson, finding wire.Finding) (rec
 	forProject := *c
 	forProject.Caller.Worker = "" // a lesson is the project's, whoever draws it
 	finding.Kind, finding.Key = afterword.KindLesson, familyKey(lesson.Family)
-	record, _, err = note.Write(&forProject, note.Entry{Finding: finding, Lesson: &lesson, Stated: true})
+	record, outcome, err := note.Write(&forProject, note.Entry{Finding: finding, Lesson: &lesson, Stated: true})
+	if err == nil && outcome != wire.Created {
+		// Said again in the same words it keeps its id, but is now later than the candidates that were tried under it.
+		err = c.Exec(`UPDATE candidates SET lesson_id = '' WHERE project_id = $1 AND lesson_id = $2`, c.Project.ID, record.ID)
+	}
 	return record, true, err
 }
 

@@ -24,7 +24,7 @@ const maxTitle = 1 << 10
 // trial is a candidate as it is stored.
 type trial struct {
 	afterword.Candidate
-	// LessonID is its family's lesson at the time.
+	// LessonID is its family's lesson at the time, unless that was written again since.
 	LessonID string `json:"lesson_id,omitempty"`
 }
 

@@ -14,6 +14,15 @@ import (
 
 const minute = "2006-01-02 15:04"
 
+// The chapters of a wake, in order.
+const (
+	journalChapter = iota
+	inboxChapter
+	campaignsChapter
+	lessonsChapter
+	standingChapter
+)
+
 // Woken is a wake's text, and the notes that are in it.
 type Woken struct {
 	Text  string
@@ -60,21 +69,35 @@ func compose(c *op.Call, chosen afterword.Campaign, maxBytes int, skip func(*not
 	if len(campaigns) == 0 && chosen.ID == 0 || len(campaigns) == 1 && campaigns[0].ID == chosen.ID {
 		flag = ""
 	}
-	title := fmt.Sprintf("Afterword wake: %s, %s UTC", brief.Line(cmp.Or(chosen.Name, c.Project.Name)), c.Now.Format(minute))
-	text, shown, fits := brief.Report(title, []brief.Chapter{
-		{
+	subject := brief.Line(cmp.Or(chosen.Name, c.Project.Name))
+	if chosen.Status == stopped {
+		subject += " (stopped)"
+	}
+	title := fmt.Sprintf("Afterword wake: %s, %s UTC", subject, c.Now.Format(minute))
+	chapters := []brief.Chapter{
+		journalChapter: {
 			Heading: fmt.Sprintf("Journal (%d in all, oldest first)", length), Entries: brief.Each(entries, journalLine), Total: length,
 			Command: fmt.Sprintf("afterword journal --limit %d%s", length, flag), NewestFirst: true,
 		},
-		{Heading: fmt.Sprintf("Inbox (%d open)", len(messages)), Entries: brief.Each(messages, messageLine), Command: "afterword inbox" + flag},
-		{Heading: fmt.Sprintf("Active campaigns (%d)", len(campaigns)), Entries: brief.Each(campaigns, campaignLine), Command: "afterword campaign list"},
-		{Heading: "Current lessons", Entries: brief.Each(lessons, lessonLine), Command: "afterword lessons"},
-		{Heading: "Standing notes", Entries: brief.Each(standing, func(r *note.Record) string { return brief.Entry(r.Note) }), Command: "afterword list"},
-	}, maxBytes)
+		inboxChapter: {
+			Heading: fmt.Sprintf("Inbox (%d open)", len(messages)), Entries: brief.Each(messages, messageLine), Command: "afterword inbox" + flag,
+		},
+		campaignsChapter: {
+			Heading: fmt.Sprintf("Active campaigns (%d)", len(campaigns)), Entries: brief.Each(campaigns, campaignLine), Command: "afterword campaign list",
+		},
+		lessonsChapter:  {Heading: "Current lessons", Entries: brief.Each(lessons, lessonLine), Command: "afterword lessons"},
+		standingChapter: {Heading: "Standing notes", Entries: brief.Each(standing, noteLine), Command: "afterword list"},
+	}
+	text, shown, fits := brief.Report(title, chapters, maxBytes)
+	if inbox := &chapters[inboxChapter]; len(shown[inboxChapter]) < len(messages) {
+		// Otherwise a long urgent message would give way to short trivial ones.
+		inbox.Entries = brief.Each(messages, func(m afterword.Message) string { return messageLine(opening(m, inbox.Command)) })
+		text, shown, fits = brief.Report(title, chapters, maxBytes)
+	}
 	if !fits {
 		return Woken{}, afterword.Errorf(afterword.Invalid, "the budget is too small for a wake, whose headings need %d tokens", (len(text)+3)/4)
 	}
-	return Woken{Text: text, Notes: append(brief.Pick(lessons, shown[3]), brief.Pick(standing, shown[4])...)}, nil
+	return Woken{Text: text, Notes: append(brief.Pick(lessons, shown[lessonsChapter]), brief.Pick(standing, shown[standingChapter])...)}, nil
 }
 
 func journalLine(e afterword.JournalEntry) string {
@@ -84,6 +107,16 @@ func journalLine(e afterword.JournalEntry) string {
 func messageLine(m afterword.Message) string {
 	return fmt.Sprintf("- p%d message#%d %s %s: %s\n", m.Priority, m.ID, m.CreatedAt.Format(minute), brief.Line(m.CreatedBy), brief.Block(m.Text))
 }
+
+// opening shortens a message to the length of a journal line, and names the command that shows the rest.
+func opening(m afterword.Message, command string) afterword.Message {
+	if m.Text = brief.Line(m.Text); len(m.Text) > maxLine {
+		m.Text = fmt.Sprintf("%s… (the rest: `%s`)", strings.ToValidUTF8(m.Text[:maxLine], ""), command)
+	}
+	return m
+}
+
+func noteLine(r *note.Record) string { return brief.Entry(r.Note) }
 
 func campaignLine(k afterword.Campaign) string {
 	head := "no head yet"

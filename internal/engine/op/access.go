@@ -1,6 +1,8 @@
 package op
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,5 +67,30 @@ func (p Principal) RequireProject(target project.Project) error {
 	if p.Reaches(target) {
 		return nil
 	}
-	return afterword.Errorf(afterword.Forbidden, "the token %q is limited to %s, which this project is not among", p.Name, strings.Join(p.Only, ", "))
+	return p.outside("this project")
+}
+
+// RequireResolved judges a known project as it was stored, so that a caller cannot claim it by adding a key.
+// The refusal names the project in the caller's own words, which gives nothing away.
+func (p Principal) RequireResolved(caller afterword.Caller, resolved project.Resolution) error {
+	target := resolved.Project
+	if target.Name == "" {
+		return afterword.Errorf(afterword.Invalid, "the call names no project: set the caller's project or checkout")
+	}
+	if resolved.Stored.ID != "" {
+		target = resolved.Stored
+	}
+	if p.Reaches(target) {
+		return nil
+	}
+	named := caller.Checkout.Name
+	if resolved.NameRefused {
+		named = ""
+	}
+	return p.outside(fmt.Sprintf("the project %.200q", cmp.Or(caller.Project, named, caller.Checkout.Remote, caller.Checkout.Folder)))
+}
+
+func (p Principal) outside(what string) error {
+	return afterword.Errorf(afterword.Forbidden, "the token %q is limited to %s, and does not reach %s: ask an administrator for one that does",
+		p.Name, strings.Join(p.Only, ", "), what)
 }

@@ -98,18 +98,7 @@ func (c *Call) Enter(caller afterword.Caller) (*Call, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.In(resolved.Project), c.Principal.RequireResolved(resolved)
-}
-
-// RequireResolved judges a known project as it was stored, so that a caller cannot claim it by adding a key.
-func (p Principal) RequireResolved(resolved project.Resolution) error {
-	switch {
-	case resolved.Project.Name == "":
-		return afterword.Errorf(afterword.Invalid, "the call names no project: set the caller's project or checkout")
-	case resolved.Stored.ID != "":
-		return p.RequireProject(resolved.Stored)
-	}
-	return p.RequireProject(resolved.Project)
+	return c.In(resolved.Project), c.Principal.RequireResolved(caller, resolved)
 }
 
 // Projects returns every project that the principal may use.

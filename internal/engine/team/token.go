@@ -13,6 +13,7 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
+	"github.com/afterword/afterword/internal/engine/project"
 	"github.com/afterword/afterword/internal/suggest"
 	"github.com/afterword/afterword/internal/wire"
 )
@@ -81,10 +82,24 @@ func checkToken(token wire.Token) error {
 	return suggest.OneOf("role", op.Role(token.Role), op.RoleRead, op.RoleWrite, op.RoleAdmin)
 }
 
+// limitTo returns what stands for a project among a token's limits. A project with no name or remote is listed under
+// its folder, which any caller can claim, so its id is kept instead.
+func limitTo(c *op.Call, name string) (string, error) {
+	stored, found, err := project.Named(c.Tx, name)
+	if found && !stored.Called(name) {
+		return stored.ID, err
+	}
+	return name, err
+}
+
 func createToken(c *op.Call, request wire.CreateTokenRequest) (response wire.CreateTokenResponse, err error) {
 	token := wire.Token{Name: strings.TrimSpace(request.Name), Role: request.Role, Only: []string{}, CreatedBy: c.Caller.Actor, CreatedAt: c.Now}
-	for _, project := range request.Only {
-		token.Only = append(token.Only, strings.TrimSpace(project))
+	for _, name := range request.Only {
+		limit, err := limitTo(c, strings.TrimSpace(name))
+		if err != nil {
+			return response, err
+		}
+		token.Only = append(token.Only, limit)
 	}
 	existing, err := manage(c)
 	if err := cmp.Or(err, checkToken(token)); err != nil {
