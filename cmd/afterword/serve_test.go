@@ -47,7 +47,7 @@ func startServer(s *sandbox, flags ...string) (string, *exec.Cmd) {
 
 func teammate(t *testing.T, host *sandbox, address, name string) *sandbox {
 	token, _, _ := host.try("", "token", "create", name, "--role", "admin")
-	return newSandbox(t).with("AFTERWORD_STORE="+address, "AFTERWORD_TOKEN="+strings.TrimSpace(token))
+	return newSandbox(t).with("AFTERWORD_STORE="+address, "AFTERWORD_TOKEN="+strings.TrimSpace(token), "AFTERWORD_HOOK_TIMEOUT=1m")
 }
 
 func TestWhatOneTeammateLearnsReachesAnothersAgent(t *testing.T) {
@@ -87,6 +87,25 @@ func TestWhatOneTeammateLearnsReachesAnothersAgent(t *testing.T) {
 	host.run("inbox", "send", "Sent with no daemon", "--priority", "0")
 	for !strings.Contains(<-events, "no daemon") {
 		t.Log("the stop made an event arrive twice, which is allowed")
+	}
+}
+
+func TestABackupThroughAServerIsAStore(t *testing.T) {
+	t.Parallel()
+	host := newSandbox(t)
+	address, _ := startServer(host)
+	member, restored := teammate(t, host, address, "member"), newSandbox(t)
+	member.run("--project", "shop", "remember", "Invoices round half to even")
+	member.run("--project", "site", "journal", "The baseline is measured")
+	if err := os.MkdirAll(restored.home, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	member.run("backup", filepath.Join(restored.home, "afterword.db"))
+	if left, _ := os.ReadDir(restored.home); len(left) != 1 {
+		t.Errorf("it left %v", left)
+	}
+	if got, want := restored.run("export", "--all-projects"), member.run("export", "--all-projects"); got != want || !strings.Contains(got, "baseline") {
+		t.Errorf("the backup holds\n%s\nand the server\n%s", got, want)
 	}
 }
 
