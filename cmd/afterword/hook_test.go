@@ -22,7 +22,7 @@ type agentSession struct {
 }
 
 func (s *sandbox) agentSession(agent, id string) *agentSession {
-	return &agentSession{sandbox: s.with("AFTERWORD_HOOK_TIMEOUT=1m"), agent: agent, id: id}
+	return &agentSession{sandbox: s, agent: agent, id: id}
 }
 
 // send returns what the hook printed.

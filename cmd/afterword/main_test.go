@@ -43,6 +43,7 @@ func scratchHome(home string) ([]string, error) {
 	variables := []string{
 		"HOME=" + home, "USERPROFILE=" + home, "AFTERWORD_HOME=" + filepath.Join(home, ".afterword"), "USER=dev", "LANG=C.UTF-8",
 		"GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0",
+		"AFTERWORD_HOOK_TIMEOUT=1m", // a busy machine must not decide what a hook gives
 	}
 	return variables, os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(gitConfig), 0o600)
 }

@@ -33,7 +33,7 @@ func play(t *testing.T, script, home string, commands scriptCommands, variables 
 			Files: []string{filepath.Join("testdata", script)}, Cmds: commands,
 			Setup: func(env *testscript.Env) error {
 				env.Vars = append(env.Vars, "HOME="+env.WorkDir, "USERPROFILE="+env.WorkDir, "AFTERWORD_HOME="+home,
-					"AFTERWORD_ACTOR=dev", "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0")
+					"AFTERWORD_ACTOR=dev", "GIT_CONFIG_NOSYSTEM=1", "GORACE=atexit_sleep_ms=0", "AFTERWORD_HOOK_TIMEOUT=1m")
 				env.Vars = append(env.Vars, variables...)
 				return nil
 			},
