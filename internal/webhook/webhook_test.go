@@ -76,6 +76,19 @@ func TestEachEventArrivesOnceAndMasked(t *testing.T) {
 	}
 }
 
+func TestAPurgeDropsOnlyItsOwnEvent(t *testing.T) {
+	shop, sender, got, _ := setUp(t)
+	ctx, site := t.Context(), shop.As(afterword.Caller{Project: "site"})
+	enginetest.Must(shop.SendMessage(ctx, afterword.SendMessageRequest{Text: "the codename is quokka", Priority: new(0)}))(t)
+	enginetest.Must(site.SendMessage(ctx, afterword.SendMessageRequest{Text: "the disk is full", Priority: new(0)}))(t)
+	enginetest.Must(site.AppendJournal(ctx, afterword.AppendJournalRequest{Text: "a line with the same number"}))(t)
+	enginetest.Must(shop.Purge(ctx, afterword.PurgeRequest{ID: "inbox#1"}))(t)
+	enginetest.Must(site.Purge(ctx, afterword.PurgeRequest{ID: "journal#1"}))(t)
+	if sender.SendDue(ctx); len(got.types) != 1 || !strings.Contains(got.all, "disk is full") {
+		t.Errorf("the receiver got %s", got.all)
+	}
+}
+
 func TestAFailedDeliveryIsRetriedLaterButNotForEver(t *testing.T) {
 	client, sender, got, now := setUp(t)
 	got.down = true

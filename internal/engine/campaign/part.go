@@ -46,13 +46,14 @@ func purge(c *op.Call, id string) ([]string, error) {
 	case sort == "journal":
 		changed, err = c.Change(`UPDATE journal SET text = '' WHERE project_id = $1 AND id = $2`, c.Project.ID, number)
 	case sort == "message" || sort == "inbox":
+		sort = "message"
 		changed, err = c.Change(`UPDATE inbox SET text = '', acked_at = CASE acked_at WHEN 0 THEN $3 ELSE acked_at END
 			WHERE project_id = $1 AND id = $2`, c.Project.ID, number, c.Now.UnixMilli())
 	}
 	if changed == 0 {
 		return nil, err
 	}
-	return []string{id}, err
+	return []string{sort + "#" + strconv.FormatInt(number, 10)}, err
 }
 
 // move meets no clash of numbers: two projects that both have some cannot be linked.

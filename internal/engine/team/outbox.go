@@ -1,6 +1,7 @@
 package team
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -47,11 +48,16 @@ func Remove(tx *db.Tx, d Delivery) error { return tx.Exec(`DELETE FROM outbox WH
 
 // forgetEvents keeps what was purged from being sent after all.
 func forgetEvents(c *op.Call, id string) error {
-	subject := `"` + id + `"`
-	if _, number, numbered := strings.Cut(id, "#"); numbered {
-		subject = number + ","
+	mark := `"data":{"id":"` + id + `"`
+	if number, isMessage := strings.CutPrefix(id, "message#"); isMessage {
+		// Other projects have messages of the same number.
+		project, err := db.JSON{Pointer: &c.Project.Name}.Value()
+		if err != nil {
+			return err
+		}
+		mark = fmt.Sprintf(`"project":%s,"data":{"id":%s,`, project, number)
 	}
-	return c.Exec(`DELETE FROM outbox WHERE replace(body, $1, '') <> body`, `"data":{"id":`+subject)
+	return c.Exec(`DELETE FROM outbox WHERE replace(body, $1, '') <> body`, mark)
 }
 
 // Waiting counts the events in the outbox.
