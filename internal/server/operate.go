@@ -38,7 +38,7 @@ func (s *server) operate(w *exchange, r *http.Request) error {
 	}
 	around.Caller.Project = cmp.Or(around.Caller.Project, around.Project)
 	response, err := s.Engine.Invoke(r.Context(), engine.Invocation{
-		Principal: w.principal, Caller: around.Caller, Operation: name, Body: body, Key: r.Header.Get("Idempotency-Key"),
+		Principal: w.principal, Caller: placed(around.Caller, w.principal), Operation: name, Body: body, Key: r.Header.Get("Idempotency-Key"),
 	})
 	if err != nil {
 		return err

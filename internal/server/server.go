@@ -125,8 +125,13 @@ func (s *server) mcpClient(r *http.Request) *afterword.Client {
 	principal, _ := r.Context().Value(principalKey{}).(op.Principal)
 	query := r.URL.Query()
 	caller := afterword.Caller{Project: query.Get("project"), Worker: query.Get("worker")}
-	if caller.Project == "" && len(principal.Only) == 1 {
+	return afterword.NewClient(s.Engine.Transport(principal), placed(caller, principal))
+}
+
+// placed gives a caller that says nothing of where it is the one project that its token is limited to.
+func placed(caller afterword.Caller, principal op.Principal) afterword.Caller {
+	if caller.Project == "" && caller.Checkout == (afterword.Checkout{}) && len(principal.Only) == 1 {
 		caller.Project = principal.Only[0]
 	}
-	return afterword.NewClient(s.Engine.Transport(principal), caller)
+	return caller
 }

@@ -92,6 +92,7 @@ func TestEachFaultGetsItsStatusAndItsCause(t *testing.T) {
 		{"POST /v1/list", reader, "[]", nil, 400, "JSON object"},
 		{"POST /v1/list", reader, `{"project": "p", "limit": "ten"}`, nil, 400, "limit"},
 		{"POST /v1/list", reader, "{}", nil, 400, "names no project"},
+		{"POST /v1/wake", s.token("limited", "read", "only-this"), "{}", nil, 200, "wake: only-this"},
 		{"POST /v1/show", reader, `{"project": "p", "id": "n_x"}`, nil, 404, "n_x"},
 		{"POST /v1/recal", reader, "{}", nil, 404, "did you mean"},
 		{"GET /nowhere", reader, "", nil, 404, "no route"},

@@ -75,7 +75,7 @@ func (p Principal) RequireProject(target project.Project) error {
 func (p Principal) RequireResolved(caller afterword.Caller, resolved project.Resolution) error {
 	target := resolved.Project
 	if target.Name == "" {
-		return afterword.Errorf(afterword.Invalid, "the call names no project: set the caller's project or checkout")
+		return afterword.Errorf(afterword.Invalid, `the call names no project: give "project" in the body, ?project=NAME in the URL of /mcp, or the caller's checkout`)
 	}
 	if resolved.Stored.ID != "" {
 		target = resolved.Stored
