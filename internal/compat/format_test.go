@@ -33,7 +33,6 @@ var notExported = []string{
 }
 
 func TestEveryFormatOpensWhole(t *testing.T) {
-	skipUnlessAsked(t)
 	t.Parallel()
 	for format := 1; format <= db.Format; format++ {
 		t.Run(fmt.Sprint("format", format), func(t *testing.T) {

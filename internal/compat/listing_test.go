@@ -15,7 +15,6 @@ import (
 )
 
 func TestTheSurfaceIsAsListed(t *testing.T) {
-	skipUnlessAsked(t)
 	t.Parallel()
 	seen := takeTour(t)
 	for name, current := range map[string]listing{
