@@ -11,13 +11,13 @@ import (
 	"os/signal"
 )
 
-const usage = `Usage:
+const usage = `usage:
   go run ./bench recall [flags] FOLDER...   score recall and the brief on every corpus under the folders
   go run ./bench speed [flags]              measure latency, memory and import rate
   go run ./bench load [flags]               put two servers and a PostgreSQL under load and faults
   go run ./bench plot RESULTS.json...       draw the results of "speed -out" as SVG
 
-Add -h to a command for its flags`
+-h after a command lists its flags`
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
