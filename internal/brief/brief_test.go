@@ -13,6 +13,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/proptest"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -34,7 +35,7 @@ func hostile() *rapid.Generator[string] {
 func TestStoredTextStaysData(t *testing.T) {
 	t.Parallel()
 	closesTag := regexp.MustCompile(`<[\s\p{Z}\p{Cf}]*/[\s\p{Z}]*memory| <system>`)
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		text := func() string { return hostile().Draw(t, "text") }
 		stored := note("n_abcdefghijk", afterword.WhyTask, text())
 		stored.Fix, stored.Stale, stored.Files, stored.Source.Actor = text(), text(), []string{text()}, text()
@@ -73,7 +74,7 @@ func TestCodeIsLeftAsItIs(t *testing.T) {
 
 func TestABriefKeepsToItsBudgetAndCountsTheRest(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		var chosen afterword.BriefResponse
 		for i, size := range rapid.SliceOfN(rapid.OneOf(rapid.IntRange(1, 60), rapid.IntRange(1, 1500)), 0, 40).Draw(t, "sizes") {
 			text := strings.Repeat("é", size)
@@ -108,7 +109,7 @@ func TestABriefKeepsToItsBudgetAndCountsTheRest(t *testing.T) {
 func TestNoSectionCrowdsAnotherOut(t *testing.T) {
 	t.Parallel()
 	const room = 1000
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		entries := rapid.SliceOfN(rapid.Map(rapid.IntRange(1, 800), func(size int) string { return strings.Repeat("x", size) }), 1, 30)
 		a, b := entries.Draw(t, "a"), entries.Draw(t, "b")
 		chosen := brief.Fit([]brief.Section{{Entries: a}, {Entries: b}}, room)

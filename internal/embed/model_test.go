@@ -16,6 +16,7 @@ import (
 
 	"github.com/afterword/afterword/internal/embed/embedtest"
 	"github.com/afterword/afterword/internal/embed/vec"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func mustEmbed(t rapid.TB, m *Model, text string, maxTokens int) []float32 {
@@ -55,7 +56,7 @@ func wantError(t *testing.T, err error, want string) {
 func TestVectorDoesNotDependOnItsBatch(t *testing.T) {
 	t.Parallel()
 	m := mustOpen(t, embedtest.Transformer(t))
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfN(rapid.StringMatching(`([a-z]{1,9} ){0,16}`), 0, 12).Draw(t, "texts")
 		limit := rapid.SampledFrom([]int{0, 1, 17, 1000}).Draw(t, "limit")
 		batch, err := m.EmbedBatch(context.Background(), texts, limit)

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/afterword/afterword/internal/proptest"
 	"github.com/afterword/afterword/internal/secret"
 )
 
@@ -131,7 +132,7 @@ func TestMaskLeavesOrdinaryText(t *testing.T) {
 func TestATokenIsMaskedInAnyCompany(t *testing.T) {
 	t.Parallel()
 	piece := rapid.SampledFrom(append([]string{" ", "\n", `"`, "=", ":", "@", "://", "password", "token ", secret.Marker}, harmless...))
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		before, after := rapid.SliceOfN(piece, 0, 6).Draw(t, "before"), rapid.SliceOfN(piece, 0, 6).Draw(t, "after")
 		masked, _ := secret.Mask(strings.Join(before, "") + " ghp_" + random + strings.Join(after, ""))
 		if strings.Contains(masked, random) {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/afterword/afterword/internal/proptest"
 	"github.com/afterword/afterword/internal/setup"
 )
 
@@ -126,7 +127,7 @@ func TestSetupTwiceThenRemoveLeavesTheSameBytes(t *testing.T) {
 func TestAnySettingsSurvive(t *testing.T) {
 	t.Parallel()
 	site := newSite(t, nil)
-	rapid.Check(t, func(r *rapid.T) {
+	proptest.Check(t, func(r *rapid.T) {
 		other := []any{map[string]any{"hooks": []any{map[string]any{"command": "other hook gemini"}}}}
 		settings := rapid.MapOf(rapid.SampledFrom([]string{"a", "hooks", "mcpServers", "z"}),
 			rapid.MapOf(rapid.SampledFrom([]string{"AfterTool", "SessionEnd", "x"}), rapid.SampledFrom([]any{other, []any{}}))).Draw(r, "settings")

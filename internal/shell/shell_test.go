@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/afterword/afterword/internal/proptest"
 	"github.com/afterword/afterword/internal/shell"
 )
 
@@ -74,7 +75,7 @@ func TestWork(t *testing.T) {
 
 func TestQuoteGivesOneWordBack(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		word := rapid.StringOf(rapid.RuneFrom([]rune(`a é'"\$();&*~#=/`))).Draw(t, "word")
 		if got := shell.Commands("x " + shell.Quote(word)); len(got) != 1 || !slices.Equal(got[0], shell.Command{"x", word}) {
 			t.Fatalf("got %q", got)

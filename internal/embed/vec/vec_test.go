@@ -7,11 +7,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/afterword/afterword/internal/embed/vec"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func TestDotAndQuantize(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 130).Draw(t, "n")
 		vector := rapid.SliceOfN(rapid.Map(rapid.IntRange(-1000, 1000), func(i int) float32 { return float32(i) / 1000 }), n, n)
 		a, b := vector.Draw(t, "a"), vector.Draw(t, "b")
@@ -38,7 +39,7 @@ func TestDotAndQuantize(t *testing.T) {
 
 func TestDotRows(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		values := rapid.OneOf(rapid.Int8Range(-127, 127), rapid.SampledFrom([]int8{-127, 127}))
 		n, count := rapid.IntRange(0, 100).Draw(t, "n"), rapid.IntRange(0, 4).Draw(t, "count")
 		stride := n + rapid.IntRange(0, 9).Draw(t, "gap")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/afterword/afterword/internal/embed/embedtest"
 	"github.com/afterword/afterword/internal/embed/wordpiece"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func vocabulary() []string {
@@ -80,7 +81,7 @@ func FuzzEncode(f *testing.F) {
 
 func TestParseAgreesWithEncodingJSON(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(rt *rapid.T) {
+	proptest.Check(t, func(rt *rapid.T) {
 		awkward := rapid.SampledFrom([]string{"vocab", `"vocab":{`, `\`, "<", "}", ""})
 		tokens := rapid.SliceOfNDistinct(rapid.OneOf(rapid.String(), awkward), 1, 40, rapid.ID).Draw(rt, "tokens")
 		var file bytes.Buffer

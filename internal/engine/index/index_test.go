@@ -12,6 +12,7 @@ import (
 
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/db/dbtest"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 // library is a store and the texts that are filed in it.
@@ -160,7 +161,7 @@ func TestHistoryLeavesNoTrace(t *testing.T) {
 	t.Parallel()
 	store := dbtest.Open(t)
 	text := rapid.SliceOfN(rapid.SampledFrom([]string{"cart", "tax", "RoundCents", "缓存", "the"}), 0, 4)
-	rapid.Check(t, func(r *rapid.T) {
+	proptest.Check(t, func(r *rapid.T) {
 		must := func(err error) {
 			if err != nil {
 				r.Fatal(err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/enginetest"
+	"github.com/afterword/afterword/internal/proptest"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -163,7 +164,7 @@ func TestAFileCannotMakeARule(t *testing.T) {
 func TestOneCopyIsAlwaysMirrored(t *testing.T) {
 	t.Parallel()
 	s := open(t)
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		texts := rapid.SliceOfDistinct(rapid.SampledFrom([]string{twoRetries, threeRetries, seed, port}), rapid.ID).Draw(t, "file")
 		s.sync(request("a", texts...))
 		active := []string{}

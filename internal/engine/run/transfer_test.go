@@ -12,6 +12,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/enginetest"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func (w world) export() string {
@@ -74,7 +75,7 @@ func TestLinkedProjectsAddUp(t *testing.T) {
 // The split by agent reads the runs themselves, and the plain totals read what each write has kept up.
 func TestKeptTotalsEqualTheSumOfTheRuns(t *testing.T) {
 	w := open(t)
-	rapid.Check(t, func(r *rapid.T) {
+	proptest.Check(t, func(r *rapid.T) {
 		session := fmt.Sprint(rapid.IntRange(0, 9).Draw(r, "session"))
 		id, count := w.start(afterword.StartRunRequest{Session: session}).ID, rapid.Int64Range(0, 1e6).Draw(r, "count")
 		w.Advance(time.Duration(count) * 50 * time.Millisecond)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/enginetest"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func (w world) spend(id string, usage afterword.Usage) string {
@@ -55,7 +56,7 @@ func TestUsageCountsOnce(t *testing.T) {
 func TestASessionAddsUpToItsLargestReport(t *testing.T) {
 	w := open(t)
 	runs, sessions := []string{w.task("a"), w.task("b"), w.task("c")}, 0
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		sessions++
 		before, largest := w.totals().Input, int64(0)
 		for _, count := range rapid.SliceOfN(rapid.Int64Range(0, 1000), 1, 4).Draw(t, "reports") {

@@ -19,6 +19,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	utf16 "golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 const compileError = "# shop/cart\ncart/total.go:12:9: undefined: Arrondié\nFAIL\tshop/cart [build failed]\n"
@@ -225,7 +227,7 @@ func checkInvariants(output string) error {
 func TestShuffledLogsKeepTheInvariants(t *testing.T) {
 	t.Parallel()
 	lines := strings.Split(strings.Join(sampleLogs(t), ""), "\n")
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		log := strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 0, 40).Draw(t, "lines"), "\n")
 		if err := checkInvariants(log); err != nil {
 			t.Fatal(err)

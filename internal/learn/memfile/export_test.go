@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func reread(notes ...afterword.Note) []Entry {
@@ -34,7 +35,7 @@ func TestAnExportIsAMemoryFile(t *testing.T) {
 func TestAnExportedNoteCannotSwallowTheNext(t *testing.T) {
 	t.Parallel()
 	pieces := rapid.SampledFrom([]string{"\n", "\n\n", "## TODO", "```", "<!--", "-->", "- x", " word ", "---", "|", "> "})
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		hostile := "it said " + strings.Join(rapid.SliceOf(pieces).Draw(t, "text"), "")
 		got := reread(afterword.Note{Kind: afterword.KindPitfall, Text: hostile}, afterword.Note{Kind: afterword.KindPitfall, Text: "the next note"})
 		if len(got) == 0 || got[len(got)-1].Text != "the next note" {

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/afterword/afterword/internal/proptest"
 )
 
 func must[T any](value T, err error) T {
@@ -95,7 +97,7 @@ func TestAppendsAndCompactionsSideBySide(t *testing.T) {
 func TestAValueCannotBreakOutOfItsEntry(t *testing.T) {
 	t.Parallel()
 	pieces := rapid.SampledFrom([]string{"\n", "\r", "## 2020-01-01 — done", "```", "<!--", "- lesson: x", " word ", "\x1b[2J", "---", "|"})
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		hostile := strings.Join(rapid.SliceOf(pieces).Draw(t, "value"), "")
 		file := Parse(report("it said "+hostile) + "\n" + report("the next lesson"))
 		if len(file.Runs) != 2 || len(file.Entries) != 2 || file.Entries[1].Text != "the next lesson" {
@@ -145,7 +147,7 @@ func TestCompactionLosesNoLesson(t *testing.T) {
 	for _, shape := range shapes[2:6] {
 		pieces = append(pieces, shape.file)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	proptest.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "\n")
 		after := string(without([]byte(text), "", plan(text, nil)))
 		if diff := cmp.Diff(identities(text), identities(after)); diff != "" {
