@@ -30,14 +30,15 @@ type Woken struct {
 }
 
 func wake(c *op.Call, request afterword.WakeRequest) (afterword.WakeResponse, error) {
-	if request.Budget < 0 {
-		return afterword.WakeResponse{}, afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", request.Budget)
+	maxBytes, err := c.Settings.BudgetBytes(request.Budget)
+	if err != nil {
+		return afterword.WakeResponse{}, err
 	}
 	chosen, err := choose(c, request.Campaign)
 	if err != nil {
 		return afterword.WakeResponse{}, err
 	}
-	woken, err := compose(c, chosen, brief.Bytes(cmp.Or(request.Budget, c.Settings.Budget)), nil)
+	woken, err := compose(c, chosen, maxBytes, nil)
 	return afterword.WakeResponse{Text: woken.Text}, err
 }
 

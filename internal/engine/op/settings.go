@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/suggest"
 )
 
@@ -19,8 +20,8 @@ type Settings struct {
 // ResolveSettings checks a caller's settings and fills in the defaults.
 func ResolveSettings(given afterword.Settings) (Settings, error) {
 	settings := Settings{Budget: cmp.Or(given.Budget, 2000), CalendarClock: given.DecayClock == "calendar"}
-	if settings.Budget < 0 {
-		return settings, afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", given.Budget)
+	if err := checkBudget(given.Budget); err != nil {
+		return settings, err
 	}
 	for _, share := range []struct {
 		name     string
@@ -37,4 +38,16 @@ func ResolveSettings(given afterword.Settings) (Settings, error) {
 		}
 	}
 	return settings, suggest.OneOf("decay_clock", cmp.Or(given.DecayClock, "active"), "active", "calendar")
+}
+
+// BudgetBytes returns the size that a request's budget allows, or the caller's own if the request has none.
+func (s Settings) BudgetBytes(asked int) (int, error) {
+	return brief.Bytes(cmp.Or(asked, s.Budget)), checkBudget(asked)
+}
+
+func checkBudget(tokens int) error {
+	if tokens < 0 {
+		return afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", tokens)
+	}
+	return nil
 }

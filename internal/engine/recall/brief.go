@@ -101,12 +101,13 @@ func (b *composition) add(record *note.Record, why, explanation string) {
 }
 
 func briefOperation(c *op.Call, request afterword.BriefRequest) (afterword.BriefResponse, error) {
-	if request.Budget < 0 {
-		return afterword.BriefResponse{}, afterword.Errorf(afterword.Invalid, "the budget is %d, but must be a positive number of tokens", request.Budget)
+	maxBytes, err := c.Settings.BudgetBytes(request.Budget)
+	if err != nil {
+		return afterword.BriefResponse{}, err
 	}
 	options := Options{
 		Task: request.Task, TaskType: run.TidyType(request.TaskType), Standing: true, Explain: request.Explain,
-		MaxBytes: brief.Bytes(cmp.Or(request.Budget, c.Settings.Budget)),
+		MaxBytes: maxBytes,
 	}
 	if c.Caller.Run != "" {
 		current, err := run.Get(c, c.Caller.Run)
