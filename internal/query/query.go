@@ -18,6 +18,7 @@ import (
 	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -157,11 +158,8 @@ func collect(ctx context.Context, scratch *sql.Conn, query string, most int, arg
 		if result.Truncated = len(result.Rows) == most || size > maxResult; result.Truncated {
 			break
 		}
-		row, destinations := make([]any, len(result.Columns)), make([]any, len(result.Columns))
-		for i := range row {
-			destinations[i] = &row[i]
-		}
-		if err := rows.Scan(destinations...); err != nil {
+		row, err := db.Values(rows)
+		if err != nil {
 			return result, err
 		}
 		for i := range row {
