@@ -98,8 +98,10 @@ func (e *Engine) Invoke(ctx context.Context, invocation Invocation) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	if err := e.embedOnRequest(ctx, work); err != nil {
-		return nil, err
+	if prepare := work.operation.Prepare; prepare != nil {
+		if err := prepare(ctx, e.steps(work)); err != nil {
+			return nil, err
+		}
 	}
 	response, effects, err := e.transact(ctx, work, true)
 	if errors.Is(err, errStray) {
@@ -112,7 +114,7 @@ func (e *Engine) Invoke(ctx context.Context, invocation Invocation) (any, error)
 	if err != nil {
 		return nil, err
 	}
-	e.embedAfterWrite(ctx, work)
+	e.afterWrite(ctx, work)
 	fillLists(reflect.ValueOf(response))
 	return response, nil
 }

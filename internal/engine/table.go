@@ -70,11 +70,12 @@ func startingNotes(c *op.Call, words string) (records []*note.Record, err error)
 func Operations() []op.Operation { return newTable().operations }
 
 func (t *table) find(name string) (op.Operation, error) {
-	names := make([]string, len(t.operations))
-	for i, operation := range t.operations {
-		if names[i] = operation.Name; operation.Name == name {
-			return operation, nil
-		}
+	if i := slices.IndexFunc(t.operations, func(operation op.Operation) bool { return operation.Name == name }); i >= 0 {
+		return t.operations[i], nil
+	}
+	var names []string
+	for _, operation := range t.operations {
+		names = append(names, operation.Name)
 	}
 	if near := suggest.Nearest(name, names); near != "" {
 		return op.Operation{}, afterword.Errorf(afterword.NotFound, "there is no operation %.60q: did you mean %q?", name, near)

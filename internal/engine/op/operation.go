@@ -2,6 +2,7 @@
 package op
 
 import (
+	"context"
 	"encoding/json"
 	"reflect"
 
@@ -17,6 +18,8 @@ type Operation struct {
 	Response reflect.Type
 	// Handle takes a pointer to a Request, and returns a pointer to a Response.
 	Handle func(c *Call, request any) (any, error)
+	// Prepare, if set, runs before the handler's transaction.
+	Prepare func(context.Context, Steps) error
 
 	// Writes says whether the call needs a write transaction.
 	Writes func(caller afterword.Caller) bool
@@ -61,6 +64,12 @@ func (o Operation) WritingInRuns() Operation {
 	return o
 }
 
+// PreparedBy sets [Operation.Prepare]. Since steps may write, the operation then needs the write role.
+func (o Operation) PreparedBy(prepare func(context.Context, Steps) error) Operation {
+	o.Prepare, o.Role = prepare, RoleWrite
+	return o
+}
+
 // OnWholeStore sets [Operation.WholeStore].
 func (o Operation) OnWholeStore() Operation {
 	o.WholeStore = true
@@ -90,6 +99,8 @@ type Part struct {
 	Forget func(c *Call, id string) error
 	// Move gives all that another project holds to the call's project.
 	Move func(c *Call, fromProjectID string) error
+	// AfterWrite follows a committed write, so it can only warn of a failure.
+	AfterWrite func(context.Context, Steps)
 }
 
 // Record is one sort of line in an export.

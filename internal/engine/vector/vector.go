@@ -15,13 +15,10 @@ import (
 	"github.com/afterword/afterword/internal/wire"
 )
 
-// Part returns the operations that report on vectors. The engine runs a batch within [wire.EmbedOperation],
-// and only then its handler.
+// Part returns the engine's part for vectors.
 func Part() op.Part {
-	catchUp := op.Read(wire.EmbedOperation, "Embed a batch of the texts that have no vector, and count the rest.", status).OnWholeStore()
-	catchUp.Role = op.RoleWrite
-	return op.Part{Operations: []op.Operation{
-		catchUp,
+	return op.Part{AfterWrite: afterWrite, Operations: []op.Operation{
+		op.Read(wire.EmbedOperation, "Embed a batch of the texts that have no vector, and count the rest.", status).OnWholeStore().PreparedBy(catchUp),
 		op.Read("vector_status", "Name the embedding model, and count the texts that have no vector from it.", status).OnWholeStore(),
 	}}
 }
