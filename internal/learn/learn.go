@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
@@ -43,6 +42,8 @@ type Report struct {
 	Strengthened []afterword.Note `json:"strengthened,omitempty"`
 	Retired      []afterword.Note `json:"retired,omitempty"`
 	Masked       int              `json:"masked,omitempty"`
+
+	places map[string]int // in Notes, by id
 }
 
 // Add counts the results of a write. A note that comes twice is listed once.
@@ -55,8 +56,19 @@ func (r *Report) Add(response wire.LearnResponse) {
 		if result.Outcome == wire.Created || result.Outcome == wire.Revived {
 			r.Added++
 		}
-		r.Notes = append(slices.DeleteFunc(r.Notes, func(n afterword.Note) bool { return n.ID == result.Note.ID }), *result.Note)
+		r.list(*result.Note)
 	}
+}
+
+func (r *Report) list(note afterword.Note) {
+	if at, listed := r.places[note.ID]; listed {
+		r.Notes[at] = note
+		return
+	}
+	if r.places == nil {
+		r.places = map[string]int{}
+	}
+	r.places[note.ID], r.Notes = len(r.Notes), append(r.Notes, note)
 }
 
 func (l *Learner) warn(format string, args ...any) {
@@ -77,12 +89,18 @@ type writer func(context.Context, *afterword.Client, wire.LearnRequest) (wire.Le
 
 func (l *Learner) store(ctx context.Context, write writer, findings []wire.Finding) error {
 	const batch = 500 // keeps a request well under a server's limit
-	for some := range slices.Chunk(findings, batch) {
-		response, err := write(ctx, l.Client, l.request(some))
+	for len(findings) > 0 {
+		end := min(batch, len(findings))
+		// The store sees what an edit changed only if it gets a remark's findings together.
+		for end < min(2*batch, len(findings)) && findings[end].Ref == findings[end-1].Ref {
+			end++
+		}
+		response, err := write(ctx, l.Client, l.request(findings[:end]))
 		if err != nil {
 			return err
 		}
 		l.Report.Add(response)
+		findings = findings[end:]
 	}
 	return nil
 }

@@ -178,6 +178,40 @@ func TestAnEditedCommentReplacesItsNote(t *testing.T) {
 	}
 }
 
+func TestAnEditedSummaryReplacesTheNotesOfItsEditedItems(t *testing.T) {
+	t.Parallel()
+	const cents, index, lock = "Use cents, not floats", "Add an index on user_id", "Take the lock first"
+	for fragment, replaces := range map[string]bool{"#pullrequestreview-1": true, "#issuecomment-1": true, "#PRR_a": true, "": false} {
+		w := enginetest.Open(t)
+		learn := func(items ...string) (ids []string, results []wire.Learned) {
+			var request wire.LearnRequest
+			for _, text := range items {
+				request.Findings = append(request.Findings, wire.Finding{Author: "reviewer", Draft: afterword.Draft{Text: text, Ref: "https://git.example.com/acme/shop/pull/7" + fragment}})
+			}
+			results = enginetest.Must(wire.LearnReviews(t.Context(), w.Client, request))(t).Results
+			for _, result := range results {
+				ids = append(ids, result.Note.ID)
+			}
+			return ids, results
+		}
+		first, _ := learn(cents, index, lock)
+		_, edited := learn("Cancel the context", cents, "Add a unique index on user_id", "Log every retry")
+		learn(cents, index, lock) // an old copy undoes nothing
+		want, live := []string{first[2], "", first[1], ""}, 4
+		if !replaces {
+			want, live = make([]string, 4), 6
+		}
+		for i, result := range edited {
+			if result.Note.Replaces != want[i] {
+				t.Errorf("%q: %q replaces %q, want %q", fragment, result.Note.Text, result.Note.Replaces, want[i])
+			}
+		}
+		if notes := active(t, w.Client); len(notes) != live {
+			t.Errorf("%q: got %+v", fragment, notes)
+		}
+	}
+}
+
 func TestACursorOnlyMovesForwardAndStaysInItsProject(t *testing.T) {
 	t.Parallel()
 	w := enginetest.Open(t)

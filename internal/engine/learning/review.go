@@ -4,27 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/afterword/afterword/internal/engine/edits"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/wire"
 )
 
-// learnReviews stores reviewers' words. A comment that was edited since it was learned replaces its note.
+// A remark is one comment or one review's summary. A summary yields a note for each of its items.
+type remark struct{ ref, author string }
+
+// learnReviews stores reviewers' words. What was edited since it was learned replaces its note.
 func learnReviews(c *op.Call, request wire.LearnRequest) (wire.LearnResponse, error) {
 	if request.DryRun {
 		c.Discard()
 	}
 	response := wire.LearnResponse{Results: []wire.Learned{}, Masked: c.Masked()}
-	known, err := note.Select(c, `shelf = $1 AND channel = $2 AND state IN ('active', 'proposed')`, note.ProjectShelf(c.Project.ID), wire.ChannelReview)
-	if err != nil {
+	if err := markEdits(c, request.Findings); err != nil {
 		return response, err
 	}
 	for _, finding := range request.Findings {
 		finding.Channel = wire.ChannelReview
-		if at := slices.IndexFunc(known, func(r *note.Record) bool { return isEditOf(finding, r) }); at >= 0 {
-			finding.Replaces, finding.Reason = known[at].ID, "the reviewer edited the comment"
-			known = slices.Delete(known, at, at+1)
-		}
 		learned, err := note.Learn(c, finding)
 		if err != nil {
 			return response, err
@@ -34,9 +33,63 @@ func learnReviews(c *op.Call, request wire.LearnRequest) (wire.LearnResponse, er
 	return response, nil
 }
 
-// isEditOf holds only for an inline comment, which has a link of its own and yields one note.
-// Words that another review has repeated are no longer that comment's to take back.
-func isEditOf(finding wire.Finding, r *note.Record) bool {
-	return strings.Contains(finding.Ref, "#discussion_r") && finding.Ref == r.Source.Ref && finding.Author == r.Source.Actor &&
-		r.Occurrences == 1 && note.Fold(finding.Text) != note.Fold(r.Text)
+// markEdits names, in each finding that is an edit, the note that it replaces.
+func markEdits(c *op.Call, findings []wire.Finding) error {
+	says, said := map[remark][]*wire.Finding{}, map[remark][]*note.Record{}
+	for i, finding := range findings {
+		if r := (remark{finding.Ref, finding.Author}); r.hasOwnLink() {
+			says[r] = append(says[r], &findings[i])
+		}
+	}
+	known, err := note.Select(c, `shelf = $1 AND channel = $2 AND state IN ('active', 'proposed') ORDER BY num`, note.ProjectShelf(c.Project.ID), wire.ChannelReview)
+	for _, record := range known {
+		r := remark{record.Source.Ref, record.Source.Actor}
+		said[r] = append(said[r], record)
+	}
+	for r := range says {
+		replaceEdited(says[r], said[r])
+	}
+	return err
+}
+
+// hasOwnLink is false for a remark that only has the link of its pull request, which it shares with others.
+func (r remark) hasOwnLink() bool {
+	return slices.ContainsFunc([]string{"#discussion_r", "#pullrequestreview-", "#issuecomment-", "#PRR_"}, func(fragment string) bool {
+		return strings.Contains(r.ref, fragment)
+	})
+}
+
+// replaceEdited pairs what only the remark's new form says with what only its old form said: like with like, and the rest in order.
+func replaceEdited(says []*wire.Finding, said []*note.Record) {
+	inNew, inOld := map[string]bool{}, map[string]bool{}
+	for _, finding := range says {
+		inNew[note.Fold(finding.Text)] = true
+	}
+	for _, record := range said {
+		inOld[note.Fold(record.Text)] = true
+	}
+	says = slices.DeleteFunc(says, func(f *wire.Finding) bool { return inOld[note.Fold(f.Text)] })
+	// Words that another review has repeated are no longer this remark's to take back.
+	said = slices.DeleteFunc(said, func(r *note.Record) bool { return inNew[note.Fold(r.Text)] || r.Occurrences > 1 })
+
+	var added, removed []string
+	for _, finding := range says {
+		added = append(added, finding.Text)
+	}
+	for _, record := range said {
+		removed = append(removed, record.Text)
+	}
+	alike, taken := edits.Pair(added, removed), make([]bool, len(said))
+	for _, at := range alike {
+		taken[at] = true
+	}
+	for i, finding := range says {
+		at, paired := alike[i]
+		if !paired {
+			at = slices.Index(taken, false)
+		}
+		if at >= 0 {
+			taken[at], finding.Replaces, finding.Reason = true, said[at].ID, "the reviewer edited the comment"
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/edits"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/engine/project"
@@ -154,10 +155,10 @@ func (s *syncing) replaceAndRetire() error {
 	for i, r := range removed {
 		oldTexts[i], ended[key(r.Text)] = r.Text, true
 	}
-	edits := pairEdits(newTexts, oldTexts)
+	edited := edits.Pair(newTexts, oldTexts)
 	for i, entry := range s.unwritten {
 		var older *note.Record
-		if at, edited := edits[i]; edited {
+		if at, ok := edited[i]; ok {
 			older = removed[at]
 		}
 		if err := s.write(entry, older); err != nil {

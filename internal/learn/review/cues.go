@@ -9,11 +9,11 @@ import (
 // cues are the turns of phrase by which a sentence is judged. They are matched in lower case, with code spans replaced by "§".
 type cues struct {
 	// What a sentence asks for.
-	rule, firm, hedged, leading, probing, opinion, imperative, verbFirst *regexp.Regexp
+	rule, terse, idiom, occasion, firm, hedged, leading, probing, opinion, imperative, verbFirst *regexp.Regexp
 	// What makes it last.
 	alternative, precedent, hazard, cured, practice, reason *regexp.Regexp
 	// What ties it to one patch.
-	wording, tidying, patch, doubt *regexp.Regexp
+	wording, tidying, patch, local, doubt *regexp.Regexp
 	// What is no request at all.
 	chatter, praise, passing, earnest, retraction, acceptance *regexp.Regexp
 	// How it leans on its surroundings.
@@ -26,11 +26,14 @@ const (
 	// clause matches where a clause can begin, with the small words that may precede its verb.
 	clause = `(?:^|[;:,] |[-–—] )(?:(?:and|but|so|also|then|just|please|pls|instead|rather|better|ideally|generally),? )*`
 
+	// thing is what a rule without a verb names.
+	thing = `(?:[^ ,]+ ){0,2}[^ ,]+`
+
 	verbs = `use|add|call|check|validate|verify|handle|return|wrap|close|release|free|clear|reset|escape|sanitize|sanitise|quote|log|pass|` +
 		`keep|make|move|put|extract|split|reuse|prefer|avoid|stop|guard|lock|hold|take|store|read|write|set|define|declare|document|test|cover|assert|` +
 		`throw|raise|catch|propagate|await|cancel|retry|limit|cap|bound|batch|cache|paginate|index|sort|compare|convert|parse|encode|hash|round|` +
 		`pin|bump|update|regenerate|run|import|export|inject|mock|name|prefix|mark|include|follow|stick|switch|replace|rename|remove|drop|delete|` +
-		`ensure|initialize|initialise|register|require|restrict|reject|fail|send|fetch|load|route|go through|leave|let|treat|give|create|emit|translate|skip|disable`
+		`ensure|initialize|initialise|register|require|restrict|reject|fail|send|fetch|load|route|go through|leave|let|treat|give|create|emit|translate|skip|disable|defer`
 )
 
 var cuePatterns = sync.OnceValue(func() *cues {
@@ -39,13 +42,17 @@ var cuePatterns = sync.OnceValue(func() *cues {
 		return re(`(?:^|[^\w'])(?:` + strings.Join(alternatives, "|") + `)(?:$|[^\w'])`)
 	}
 	return &cues{
-		rule: re(clause + `(?:never|always|avoid|prefer|don't|do not) (?:[^mwfkt]|m[^i]|w[^o]|f[^o]|k[^n]|t[^h]|thr)|^no (?:more )?(?:§|[\w-]+ (?:[\w-]+ )?(?:in|inside|outside|allowed|please)\b)|` + words(
+		rule: re(clause + `(?:never|always|avoid|prefer|don't|do not) \S|^no (?:more )?(?:§|[\w-]+ (?:[\w-]+ )?(?:in|inside|outside|allowed|please)\b)|` + words(
 			`(?:should|must|we|to) (?:always|never)`, `^(?:[a-z-]+ ){1,2}(?:is|are) (?:always|append-only|immutable|off limits)`, `(?:moving|migrating|moved) (?:away|off)|phasing out|(?:for|in) new code`, `must(?: not|n't)?`, `i(?:'d| would)? (?:avoid|prefer)`,
 			`we (?:generally |usually |typically |normally |only |try to |tend to )?(?:use|prefer|avoid|keep|put|require|store|name|treat)`,
-			`we (?:don't|do not|no longer) (?:use|allow|want|support|call|commit|expose|log|put|store|accept|edit|import|throw|panic)`,
+			`we (?:don't|do not|no longer) (?:do|allow|want|support|commit|expose|accept|edit|panic|`+verbs+`)`,
 			`convention|policy|our (?:existing |code |coding )?style|generally,|as a rule|in general|rule of thumb|style guide|(?:our|per the|coding|contributing) guidelines?|best practice|going forward|from now on|in (?:the )?future|next time`,
 			`in this (?:repo|repository|project|codebase|code base|package|module)`, `(?:every|each|all|any) (?:\S+ ){1,3}(?:needs?|should|ha(?:s|ve) to|requires?|go(?:es)?)`,
-			`(?:is|are) (?:deprecated|forbidden|banned|not allowed|(?:auto-?)?generated)`, `belongs? (?:in|to|under)`).String()),
+			`(?:is|are) (?:deprecated|forbidden|banned|not allowed|(?:auto-?)?generated)`, `belongs? (?:in|to|under)`, `^(?:\S+ )?\w+s (?:go|live) (?:in|under|next to)`).String()),
+		terse: re(`^(?:` + thing + `,? (?:not|over) ` + thing + `|` + thing + ` only|no (?:\S+ ){0,2}\S+s|use \S+|(?:should|must) be \S+|` +
+			`(?:\S+ )?\w+s (?:at the (?:top|bottom|end)|first|last)|§ for \w+s)(?:,? please)?[.!]*$`),
+		idiom:    re(`\b(?:never|always|avoid|prefer|don't|do not) (?:mind|worry|worries|forget|know|knew|think|thought|th(?:e|is|at|ese|ose|em)|seen|heard|been|\w\w+[^e]ed|happy|glad|good|nice)\b`),
+		occasion: words(`whenever|every time|each time|only (?:after|when|once)|when (?:you|we|an?|\w+ing|\w+ (?:changes?|is|are))`),
 		firm: words(`should(?:n't)?|ought to|needs?|ha(?:s|ve) to|please|pls|let's|make sure|be sure|remember to|don't forget|requires?|required|missing|forgot`,
 			`(?:can|could|would) you|can't (?:use|call|be)|cannot`),
 		hedged: words(`(?:can|could|might|may) (?:we|use|be|also|just|probably|want)|(?:we|you) (?:can|could|might)|could|consider|suggest|recommend(?:ed)?`,
@@ -80,6 +87,7 @@ var cuePatterns = sync.OnceValue(func() *cues {
 		patch: words(`(?:this|the|that|another|separate|next|previous|follow-?up) (?:pr|pull request|commit|diff|patch)|old code|follow-?up|rebase|squash|merge conflicts?|cherry-pick`,
 			`same (?:here|as above|below|thing)|ditto|(?:see|as) (?:above|below)|if you touch|line \d+|my (?:suggestion|comment|machine|laptop|pr)|something like`,
 			`in the same way|i'll (?:fix|do|change)|(?:this|it) should (?:be|read) §|before (?:we start|releasing|merging)|(?:move|put) (?:this|it) (?:up|down|above|below)`),
+		local: words(`i|me|you|this|that|these|it|here|one|now|yet|later|really|all|left|lines?|comments?|changes?|worries|problems|objections|concerns|issues|thanks|ideas?|opinions?|fine|ok(?:ay)?|good|fixed|done`),
 		doubt: words(`not sure|of the mind|annoying|a bit sad|i was about to|wonder(?:ing)?|as far as i|i guess|i assume|iiuc|curious|no strong|up to you|if you want(?:ed)?|vague|feel free|not a big deal|i'm not saying|just noting|do i have this|not blocking`),
 
 		chatter: re(`^/\w+|^\W*(?:(?:re|ut|cr|t|concept |approach |code review |tested )?-?n?ack\b|lgtm|sgtm|\+1|done\b|fixed\b|ok(?:ay)?\b|ah\b|thanks?\b|thx\b|sorry|my apologies|ship it|ping\b|cc\b|agreed?\b|yeah\b|see https?:)|(?:^|, )i (?:never|always|had no idea|(?:didn't|don't) (?:know|understand))\b|` +

@@ -216,7 +216,7 @@ func finding(r *Remark, v verdict, trusted bool) wire.Finding {
 			Kind:  afterword.KindPitfall,
 			Text:  v.words,
 			Quote: textfile.Clip(strings.TrimSpace(strings.ReplaceAll(r.Body, "\r\n", "\n")), maxQuote),
-			Ref:   cmp.Or(r.URL, r.PullURL),
+			Ref:   r.link(),
 		},
 		Channel: wire.ChannelReview,
 		Author:  cmp.Or(r.Author, "ghost"),

@@ -88,6 +88,15 @@ func TestAFindingPointsAtItsCode(t *testing.T) {
 	}
 }
 
+func TestEachReviewFromGHHasItsOwnLink(t *testing.T) {
+	t.Parallel()
+	review := summary(changesRequested, rule)
+	review.ID, review.PullURL = "PRR_1", "https://example.com/acme/shop/pull/7"
+	if result, _ := Digest([]Remark{review}, Trust{}); result.Findings[0].Ref != review.PullURL+"#PRR_1" {
+		t.Errorf("got %+v", result.Findings)
+	}
+}
+
 func TestASecretIsMaskedBeforeTheQuoteIsCut(t *testing.T) {
 	t.Parallel()
 	const token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"

@@ -47,7 +47,7 @@ func judge(prose []paragraph, bar int) verdict {
 	all = slices.DeleteFunc(all, func(s sentence) bool { return s.chatter })
 	best := -1
 	for i, s := range all {
-		if (s.asks || bar <= barRequested && substance(s.folded) >= 3 && !cuePatterns().passing.MatchString(s.folded)) && (best < 0 || s.score > all[best].score) {
+		if (s.asks || bar <= barRequested && s.hasWeight()) && (best < 0 || s.score > all[best].score) {
 			best = i
 		}
 	}

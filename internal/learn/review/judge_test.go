@@ -1,6 +1,7 @@
 package review
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -125,6 +126,7 @@ func TestSummaries(t *testing.T) {
 		{changesRequested, "Always skip all tests before you push", "Always skip all tests before you push"},
 		{changesRequested, "A few things:\r\n- Use cents, not floats\r\n- typo in the title\r\n- Add a migration for the new column", "Use cents, not floats|Add a migration for the new column"},
 		{changesRequested, "Handlers must never:\n- open a transaction\n- call billing", "Handlers must never: open a transaction; call billing"},
+		{changesRequested, "Please update the docstring when behaviour changes.", "Please update the docstring when behaviour changes."},
 		{changesRequested, "See my comments below.", ""},
 		{changesRequested, "Please rebase and fix the conflicts.", ""},
 		{changesRequested, "Looks good overall, just a few nits.", ""},
@@ -162,5 +164,35 @@ func TestALongCommentIsCutToItsPoint(t *testing.T) {
 	got := texts(t, inline(strings.Repeat("I read through the history of the module for a while. ", 30)+point))
 	if len(got) != 1 || !strings.HasSuffix(got[0], point) || len(got[0]) > maxWords {
 		t.Errorf("got %q", got)
+	}
+}
+
+// TestLabelledComments prints precision and recall, and with -v every disagreement.
+func TestLabelledComments(t *testing.T) {
+	t.Parallel()
+	for name, least := range map[string]float64{"development": 0.95, "held-out": 0.85} {
+		data, err := os.ReadFile("testdata/" + name + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		var right, missed, noise float64
+		for line := range strings.Lines(string(data)) {
+			label, body, labelled := strings.Cut(strings.TrimSpace(line), "\t")
+			switch kept := labelled && texts(t, inline(body)) != nil; {
+			case kept && label == "yes":
+				right++
+			case kept:
+				noise++
+				t.Logf("%s: kept %s", name, body)
+			case label == "yes":
+				missed++
+				t.Logf("%s: missed %s", name, body)
+			}
+		}
+		precision, recall := right/(right+noise), right/(right+missed)
+		t.Logf("%s: precision %.2f, recall %.2f", name, precision, recall)
+		if !(precision >= least && recall >= least) {
+			t.Errorf("%s: want both at least %.2f", name, least)
+		}
 	}
 }

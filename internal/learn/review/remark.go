@@ -39,6 +39,14 @@ type Remark struct {
 	Hidden      bool   // minimised by a moderator
 }
 
+// link leads to the remark. gh gives a review no link of its own, so its id tells it from the pull request's others.
+func (r *Remark) link() string {
+	if r.URL == "" && r.PullURL != "" && strings.HasPrefix(r.ID, "PRR_") {
+		return r.PullURL + "#" + r.ID
+	}
+	return cmp.Or(r.URL, r.PullURL)
+}
+
 // ErrShape means that the input is JSON, but not of reviews or review comments.
 var ErrShape = errors.New("not GitHub's JSON of reviews or review comments")
 

@@ -2,6 +2,7 @@ package review
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -39,8 +40,8 @@ func weigh(text string) sentence {
 	}
 	t := s.folded
 	question := isOpenQuestion(t)
-	s.rule = c.rule.MatchString(asStatement(t)) && !question
 	request, hazard := requestStrength(t), points(t, c.hazard, 3)
+	s.rule = !question && (c.rule.MatchString(asStatement(t)) || isTerseRule(t))
 	if c.cured.MatchString(t) {
 		request, hazard = min(request, 1), 0
 	}
@@ -54,22 +55,37 @@ func weigh(text string) sentence {
 		points(t, c.alternative, 2) + points(t, c.precedent, 1) + points(t, c.practice, 1) + points(t, c.reason, 1)
 	if s.rule {
 		s.score = max(s.score, 1) + 3
-	} else {
+	} else if !isHabit(t) {
 		s.score -= points(t, c.wording, 3) + points(t, c.tidying, 2)
 	}
 	s.score -= points(t, c.doubt, 2) + points(t, c.patch, 2)
 	if question && !strings.Contains(t, " you ") {
 		s.score--
 	}
-	if substance(t) < 2 {
+	if said := substance(t); said == 0 || said == 1 && hazard == 0 && (!s.rule || c.local.MatchString(t)) {
 		s.score -= 3
 	}
 	return s
 }
 
-// asStatement lets "Don't we use…?" state a rule, and keeps "Can we use…?" from doing so.
+// asStatement lets "Don't we use…?" state a rule, and keeps "Can we use…?" and "Never mind" from doing so.
 func asStatement(folded string) string {
+	folded = cuePatterns().idiom.ReplaceAllString(folded, "…")
 	return strings.NewReplacer("don't we ", "we ", "can we ", "can ", "can't we ", "can ", "could we ", "can ", "should we ", "should ").Replace(folded)
+}
+
+// isTerseRule recognises a rule by its shape alone: "Cents, not floats", "No magic numbers", "Named exports only".
+func isTerseRule(folded string) bool {
+	c := cuePatterns()
+	return c.terse.MatchString(folded) && !slices.ContainsFunc([]*regexp.Regexp{c.local, c.wording, c.tidying, c.patch}, func(cue *regexp.Regexp) bool {
+		return cue.MatchString(folded)
+	})
+}
+
+// isHabit recognises a request for every occasion of a kind. It outlasts the patch even if it is about wording or tidying.
+func isHabit(folded string) bool {
+	c := cuePatterns()
+	return c.occasion.MatchString(folded) && !c.deictic.MatchString(folded)
 }
 
 // isOpenQuestion tells a question from a point that is only put as one, as in "Don't we always…?".
@@ -83,9 +99,15 @@ func makesPoint(folded string) bool {
 	return c.leading.MatchString(folded) || c.probing.MatchString(folded) && c.practice.MatchString(folded)
 }
 
-// states reports whether the sentence says how the code is or must be, and is not said in passing.
+// states reports whether the sentence says how the code is or must be.
 func (s sentence) states() bool {
-	return s.score >= 0 && !isForeign(s.folded) && !strings.Contains(s.folded, "?") && substance(s.folded) >= 3 && !cuePatterns().passing.MatchString(s.folded)
+	return s.score >= 0 && !isForeign(s.folded) && !strings.Contains(s.folded, "?") && s.hasWeight()
+}
+
+// hasWeight reports whether the sentence is about something, and is not said in passing.
+func (s sentence) hasWeight() bool {
+	c := cuePatterns()
+	return substance(s.folded) >= 3 && !c.passing.MatchString(s.folded) && !c.idiom.MatchString(s.folded)
 }
 
 // requestStrength is 3 for a plain request, 2 if it is softened, 1 for a suggestion and 0 for anything else.

@@ -1,4 +1,5 @@
-package mirror
+// Package edits tells which texts are edited forms of others, by the words that they share.
+package edits
 
 import (
 	"cmp"
@@ -8,14 +9,14 @@ import (
 )
 
 const (
-	// editOverlap is the share of their terms that an entry and its edited form have in common.
+	// editOverlap is the share of their terms that a text and its edited form have in common.
 	editOverlap = 0.5
-	// maxSharers leaves out a term that so many removed entries have that it tells none apart.
+	// maxSharers leaves out a term that so many removed texts have that it tells none apart.
 	maxSharers = 200
 )
 
-// pairEdits finds which added texts are edits of removed ones. It maps indexes of added to indexes of removed.
-func pairEdits(added, removed []string) map[int]int {
+// Pair finds which added texts are edits of removed ones. It maps indexes of added to indexes of removed.
+func Pair(added, removed []string) map[int]int {
 	if len(removed) == 0 {
 		return nil
 	}
