@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/afterword/afterword/internal/connect"
 	"github.com/afterword/afterword/internal/learn/pilot"
 	"github.com/afterword/afterword/internal/suggest"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/workspace"
 )
 
@@ -40,11 +40,16 @@ With --from pilot, FILE is Pilot's data folder, whose runs, patterns, memories a
 }
 
 func (a *app) importFile(ctx context.Context, name string) error {
-	text, err := a.file(name, maxImport)
-	if err != nil {
-		return err
+	text := textfile.Stream("standard input", a.stdin, maxImport)
+	if name != "-" {
+		file, err := textfile.Open(name, maxImport)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		text = textfile.Stream(name, file, maxImport)
 	}
-	response, err := a.client.Import(ctx, strings.NewReader(text), afterword.ImportOptions{Progress: a.progress("Importing")})
+	response, err := a.client.Import(ctx, text, afterword.ImportOptions{Progress: a.progress("Importing")})
 	if err != nil {
 		return err
 	}

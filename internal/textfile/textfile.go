@@ -97,32 +97,41 @@ func mostlyUTF8(data []byte) bool {
 
 // Read returns the clean text of a file of at most limit bytes. A missing file's error matches [fs.ErrNotExist].
 func Read(path string, limit int64) (string, Format, error) {
-	file, err := os.Open(path)
+	file, err := Open(path, limit)
 	if err != nil {
 		return "", Format{}, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return "", Format{}, afterword.Errorf(afterword.Invalid, "%s is a folder, not a file", path)
-	} else if err == nil && info.Size() > limit {
-		return "", Format{}, tooLarge(path, limit)
-	}
 	return ReadFrom(path, file, limit)
+}
+
+// Open refuses a folder, and a file of more than limit bytes.
+func Open(path string, limit int64) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, afterword.Errorf(afterword.Invalid, "%s is a folder, not a file", path)
+	} else if err == nil && info.Size() > limit {
+		return nil, tooLarge(path, limit)
+	}
+	return os.Open(path)
 }
 
 // ReadFrom is [Read] for a stream, such as standard input.
 func ReadFrom(name string, source io.Reader, limit int64) (string, Format, error) {
 	data, err := io.ReadAll(io.LimitReader(source, limit+1))
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return "", Format{}, fmt.Errorf("cannot read %s: %w", name, err)
+		return "", Format{}, unreadable(name, err)
 	}
 	if int64(len(data)) > limit {
 		return "", Format{}, tooLarge(name, limit)
 	}
 	return Decode(name, data)
+}
+
+func unreadable(name string, cause error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, cause)
 }
 
 func tooLarge(name string, limit int64) error {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -196,6 +197,31 @@ func TestABadLineRefusesTheWholeFile(t *testing.T) {
 	Refused(try(t, unhosted, good+strings.Repeat("\n", 10_000)+`{"text": "x", "scope": "org"}`))(t, afterword.Invalid, "line 10003: this project belongs to no org")
 	if projects := Must(w.ListProjects(t.Context()))(t).Projects; len(projects) > 0 {
 		t.Errorf("stored %v", projects)
+	}
+}
+
+func TestALongImportWaitsInATemporaryFileThatIsNeverLeftBehind(t *testing.T) {
+	w, temporary := Open(t), t.TempDir()
+	long := `{"text": "first"}` + strings.Repeat("\n", 2500) + `{"text": "last"}`
+	useTemporaryFolder := func(folder string) {
+		t.Setenv("TMPDIR", folder)
+		t.Setenv("TMP", folder)
+	}
+
+	useTemporaryFolder(filepath.Join(temporary, "missing"))
+	if _, err := try(t, w.Client, long); err == nil || !strings.Contains(err.Error(), "needs room for a copy in") {
+		t.Errorf("with no temporary folder: %v", err)
+	}
+	if short := Must(try(t, w.Client, `{"text": "short"}`))(t); short.Added != 1 {
+		t.Errorf("a short import, with no temporary folder: %+v", short)
+	}
+
+	useTemporaryFolder(temporary)
+	if got := Must(try(t, w.Client, long))(t); got.Added != 2 {
+		t.Errorf("got %+v", got)
+	}
+	if left := Must(os.ReadDir(temporary))(t); len(left) > 0 {
+		t.Errorf("left %v", left)
 	}
 }
 

@@ -95,9 +95,9 @@ func (tx *Tx) prepared(query string) (*sql.Stmt, error) {
 	if tx.broken != nil || tx.postgres {
 		return nil, tx.broken
 	}
-	const longTransaction = 100 // statements, after which a large cache pays
+	const longTransaction = 100 // statements, after which a larger cache pays
 	if tx.executed++; tx.executed == longTransaction {
-		if _, err := tx.tx.ExecContext(tx.statementContext(), `PRAGMA cache_size = -16000`); err != nil {
+		if _, err := tx.tx.ExecContext(tx.statementContext(), `PRAGMA cache_size = -1000`); err != nil {
 			return nil, tx.fail(err)
 		}
 	}
