@@ -8,7 +8,8 @@ import (
 // Campaign is a long effort on one project, often to improve one metric.
 //
 // Requests name a campaign by its name, or as "campaign#N". With no name they take the active one that was started
-// in the nearest folder around [Checkout.Dir], else the project's only active one.
+// in the nearest folder around [Checkout.Dir], else the project's only active one. The name "0" stands for the project
+// itself, which has a journal and an inbox too.
 type Campaign struct {
 	ID     int64  `json:"id"`
 	Name   string `json:"name"`
@@ -93,11 +94,11 @@ func (c *Client) ShowCampaign(ctx context.Context, request CampaignRequest) (Sho
 	return call[ShowCampaignResponse](ctx, c, "show_campaign", request)
 }
 
-// StopCampaignResponse holds the lessons that stopping wrote, and those of the campaign's families that it left standing.
+// StopCampaignResponse holds the lessons that stopping wrote, and those of the campaign's families that it left as they were.
 type StopCampaignResponse struct {
 	Campaign Campaign `json:"campaign"`
 	Lessons  []Note   `json:"lessons"`
-	Standing []Note   `json:"standing"`
+	Retained []Note   `json:"retained"`
 }
 
 // StopCampaign ends a campaign, and writes a lesson for each family from its measurements. Stopping again changes nothing.

@@ -5,7 +5,11 @@
 // [Client.Remember] and start each task with [Client.Brief].
 package afterword
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
 
 // Transport carries one named operation to an engine. The request is a struct, and the response a pointer to one.
 // A transport that is also an io.Closer is closed by [Client.Close].
@@ -32,7 +36,11 @@ func (c *Client) As(caller Caller) *Client { return NewClient(c.transport, calle
 
 // Call runs an operation by its name. Prefer the typed methods.
 func (c *Client) Call(ctx context.Context, operation string, request, response any) error {
-	return c.transport.Call(ctx, c.caller, operation, request, response)
+	err := c.transport.Call(ctx, c.caller, operation, request, response)
+	if unsupported, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
+		return Errorf(Invalid, "%s is not a finite number", unsupported.Str)
+	}
+	return err
 }
 
 // Close releases the store, also for the clients made with [Client.As].

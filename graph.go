@@ -17,9 +17,11 @@ type Edge struct {
 	Relation string `json:"relation"`
 }
 
-// LinkRequest names two notes, runs or files. The relation defaults to "related".
+// LinkRequest names two notes, runs or files.
 type LinkRequest struct {
-	Edge
+	From     string `json:"from"`
+	To       string `json:"to"`
+	Relation string `json:"relation,omitempty"` // default "related"
 	// Remove takes the link away instead.
 	Remove bool `json:"remove,omitempty"`
 }

@@ -28,8 +28,8 @@ type Remote struct {
 // Dial returns a client of a server. It connects with the first call.
 func Dial(remote Remote, caller Caller) (*Client, error) {
 	address, err := url.Parse(remote.URL)
-	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
-		return nil, Errorf(Invalid, "the server's URL must have the form https://host:port")
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || strings.ContainsAny(remote.URL, "?#") {
+		return nil, Errorf(Invalid, "the server's URL must have the form https://host:port, with no query")
 	}
 	address.User = nil // it would show in errors, and the token does its job
 	remote.URL, remote.Token = strings.TrimSuffix(address.String(), "/"), strings.TrimSpace(remote.Token)
@@ -55,16 +55,24 @@ func (t httpTransport) Call(ctx context.Context, caller Caller, operation string
 	key, deadline := rand.Text(), time.Now().Add(t.Patience)
 	for pause := 50 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		err := t.post(ctx, operation, key, body, response)
-		if ErrorCode(err) != Unavailable || time.Now().Add(pause).After(deadline) {
+		if ErrorCode(err) != Unavailable || ctx.Err() == nil && time.Now().Add(pause).After(deadline) {
 			return err
 		}
 		select {
 		case <-ctx.Done():
-			return err
+			return cutShort{err, ctx.Err()}
 		case <-time.After(pause):
 		}
 	}
 }
+
+// cutShort is a failure that would have been retried, had the context not ended. It is both errors.
+type cutShort struct {
+	error
+	cause error
+}
+
+func (e cutShort) Unwrap() []error { return []error{e.error, e.cause} }
 
 // requestBody returns the request's fields and, beside them, the caller.
 func requestBody(caller Caller, request any) ([]byte, error) {
@@ -73,9 +81,7 @@ func requestBody(caller Caller, request any) ([]byte, error) {
 	if err == nil {
 		err = json.Unmarshal(encoded, &fields)
 	}
-	if unsupported, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
-		return nil, Errorf(Invalid, "%s is not a finite number", unsupported.Str)
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	body := map[string]any{"caller": caller}

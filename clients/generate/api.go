@@ -79,7 +79,7 @@ func describe(names []string) (*api, error) {
 			return nil, fmt.Errorf("the server has no operation %q", name)
 		}
 		response := post.Responses["200"].schema()
-		a.collect(response, false)
+		a.collect(response)
 		a.operations = append(a.operations, operation{
 			name: name, summary: post.Summary, response: path.Base(response.Ref),
 			request: a.fields(post.RequestBody.schema().AllOf[0]), writes: len(post.Parameters) > 0,
@@ -87,11 +87,11 @@ func describe(names []string) (*api, error) {
 	}
 	for _, operation := range a.operations {
 		for _, field := range operation.request {
-			a.collect(field.schema, true)
+			a.collect(field.schema)
 		}
 	}
-	a.collect(schema{Ref: "Checkout"}, true)
-	a.collect(schema{Ref: "Settings"}, true)
+	a.collect(schema{Ref: "Checkout"})
+	a.collect(schema{Ref: "Settings"})
 	return a, nil
 }
 
@@ -111,20 +111,19 @@ func (a *api) fields(s schema) (fields []field) {
 	return fields
 }
 
-// collect adds the records that a schema leads to. Those that are only sent may leave out any field, which is then zero.
-func (a *api) collect(s schema, sent bool) {
+// collect adds the records that a schema leads to.
+func (a *api) collect(s schema) {
 	switch name := path.Base(s.Ref); {
 	case s.Items != nil:
-		a.collect(*s.Items, sent)
+		a.collect(*s.Items)
 	case s.AdditionalProperties != nil:
-		a.collect(*s.AdditionalProperties, sent)
+		a.collect(*s.AdditionalProperties)
 	case s.AnyOf != nil:
-		a.collect(s.AnyOf[0], sent)
+		a.collect(s.AnyOf[0])
 	case s.Ref != "" && !slices.ContainsFunc(a.records, func(r record) bool { return r.name == name }):
 		fields := a.fields(s)
-		for i := range fields {
-			a.collect(fields[i].schema, sent)
-			fields[i].required = fields[i].required && !sent
+		for _, field := range fields {
+			a.collect(field.schema)
 		}
 		a.records = append(a.records, record{name, fields})
 	}

@@ -155,9 +155,9 @@ func (a *app) campaignStopCommand() *cobra.Command {
 			}
 			p.linef("Stopped %s: wrote %s, and copied %s.", oneLine(response.Campaign.Name), plural(len(response.Lessons), "lesson"), plural(synced.Added, "document"))
 			p.lessons(response.Lessons)
-			if len(response.Standing) > 0 {
+			if len(response.Retained) > 0 {
 				p.linef("\nThese lessons still stand:")
-				p.lessons(response.Standing)
+				p.lessons(response.Retained)
 			}
 		})
 	})

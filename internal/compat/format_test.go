@@ -60,9 +60,27 @@ func makeFixture(t *testing.T, fixture string) {
 		}
 	}
 	check(t, os.Mkdir(fixture, 0o755))
-	copyFile(t, store, filepath.Join(fixture, storeFile))
+	seen.export = copyWithoutScratchPath(t, store, filepath.Join(fixture, storeFile), seen.export)
 	check(t, os.WriteFile(filepath.Join(fixture, exportFile), []byte(seen.export), 0o644))
 	check(t, os.WriteFile(filepath.Join(fixture, schemaFile), []byte(schemaSums(t, db.Format)), 0o644))
+}
+
+// copyWithoutScratchPath copies the tour's store, with a plain name for the folder that its campaigns were started in.
+// It returns the export with the same change.
+func copyWithoutScratchPath(t *testing.T, store, to, export string) string {
+	const plain = "/src/shop"
+	pool := enginetest.Must(sql.Open("sqlite", store))(t)
+	defer pool.Close()
+	var scratch string
+	check(t, pool.QueryRowContext(t.Context(), `SELECT folder FROM campaigns`).Scan(&scratch))
+	enginetest.Must(pool.ExecContext(t.Context(), `UPDATE campaigns SET folder = $1`, plain))(t)
+	enginetest.Must(pool.ExecContext(t.Context(), `VACUUM`))(t)
+	check(t, pool.Close())
+	copyFile(t, store, to)
+	if export = strings.ReplaceAll(export, scratch, plain); strings.Contains(export+readText(t, to), filepath.Dir(scratch)) {
+		t.Errorf("the fixture holds the path %s", scratch)
+	}
+	return export
 }
 
 // openFixture reads the fixture's store, and a new store into which its export is imported.

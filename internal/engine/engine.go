@@ -76,7 +76,7 @@ type Invocation struct {
 	Principal op.Principal
 	Caller    afterword.Caller
 	Operation string
-	// Body is the request, as JSON.
+	// Body is the request alone, as JSON.
 	Body []byte
 	// Key, if set, makes a write that is sent again with the same key return its first response, and change nothing.
 	Key string
@@ -89,6 +89,7 @@ type job struct {
 	request   any
 	settings  op.Settings
 	writes    bool
+	dryRun    bool
 	masked    int
 }
 
@@ -124,11 +125,14 @@ func (e *Engine) admit(invocation Invocation) (work job, err error) {
 	if work.operation, err = e.table.find(invocation.Operation); err != nil {
 		return work, err
 	}
-	if err := work.Principal.Require(work.operation.Role, work.Operation); err != nil {
-		return work, err
-	}
 	work.request = reflect.New(work.operation.Request).Interface()
-	if err := op.Decode(work.Body, work.request); err != nil {
+	malformed := op.DecodeRequest(work.Body, work.request)
+	work.dryRun = op.DryRun(work.request)
+	needed := work.operation.Role
+	if work.dryRun && needed == op.RoleWrite {
+		needed = op.RoleRead
+	}
+	if err := cmp.Or(work.Principal.Require(needed, work.Operation), malformed); err != nil {
 		return work, err
 	}
 	if work.settings, err = op.ResolveSettings(work.Caller.Settings); err != nil {
@@ -138,8 +142,10 @@ func (e *Engine) admit(invocation Invocation) (work job, err error) {
 	caller.Actor = cmp.Or(work.Principal.Name, caller.Actor, "unknown")
 	caller.Channel = cmp.Or(caller.Channel, wire.ChannelAPI)
 	op.Sanitize(caller)
-	if work.writes = work.operation.Writes(*caller) && work.Principal.Has(op.RoleWrite); work.writes {
+	if work.writes = work.operation.Writes(*caller) && (work.dryRun || work.Principal.Has(op.RoleWrite)); work.writes {
 		work.masked = op.Sanitize(work.request)
+	} else {
+		op.MakeStorable(work.request)
 	}
 	return work, checkNames(*caller)
 }
@@ -158,7 +164,7 @@ func checkNames(caller afterword.Caller) error {
 }
 
 var (
-	errDiscarded = errors.New("the handler asked for a rollback")
+	errDiscarded = errors.New("the call is to be rolled back")
 	errStray     = errors.New("the checkout has memory under an older key")
 )
 
@@ -178,7 +184,7 @@ func (e *Engine) transact(ctx context.Context, work job, mindStrays bool) (respo
 		if response, err = handle(c, work); err != nil {
 			return err
 		}
-		if effects = c.Effects(); effects.Discard {
+		if effects = c.Effects(); effects.Discard || work.dryRun {
 			return errDiscarded
 		}
 		if !work.writes {

@@ -91,7 +91,7 @@ func mayHold(c *op.Call, backup string, ids []string) (holds bool) {
 					SELECT 'journal#' || id AS name FROM journal WHERE text <> ''
 					UNION ALL SELECT 'message#' || id FROM inbox WHERE text <> ''
 					UNION ALL SELECT 'document:' || path FROM documents WHERE state <> 'purged'
-				) WHERE name = replace($1, 'inbox#', 'message#')`, ids[i])
+				) WHERE name = $1`, ids[i])
 		}
 		return err
 	})

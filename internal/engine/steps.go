@@ -27,7 +27,7 @@ func (e *Engine) steps(work job) op.Steps {
 // afterWrite lets the parts bring what they derive up to date. A hook has no time for that, and leaves it to the
 // next writer or to `maintain`.
 func (e *Engine) afterWrite(ctx context.Context, work job) {
-	if !work.writes || work.operation.Role == op.RoleRead || work.Caller.Channel == wire.ChannelHook {
+	if !work.writes || work.dryRun || work.operation.Role == op.RoleRead || work.Caller.Channel == wire.ChannelHook {
 		return
 	}
 	for _, part := range e.table.parts {

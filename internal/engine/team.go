@@ -16,7 +16,7 @@ func (e *Engine) Ping(ctx context.Context) error {
 
 // Authenticate returns the holder of a token. Nothing is cached, so a revoked token ends at once on every server.
 func (e *Engine) Authenticate(ctx context.Context, secret string) (principal op.Principal, err error) {
-	err = e.store.Read(ctx, func(tx *db.Tx) (err error) {
+	err = e.store.Glance(ctx, func(tx *db.Tx) (err error) {
 		principal, err = team.Authenticate(tx, secret)
 		return err
 	})
@@ -34,7 +34,7 @@ func (e *Engine) ClaimEvent(ctx context.Context, lease time.Duration) (delivery 
 		delivery, found, err = team.Due(tx, e.now())
 		return err
 	}
-	if err := e.store.Read(ctx, look); err != nil || !found {
+	if err := e.store.Glance(ctx, look); err != nil || !found {
 		return delivery, false, err
 	}
 	err = e.store.Write(ctx, func(tx *db.Tx) error {

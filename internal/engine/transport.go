@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"reflect"
 	"strings"
 
@@ -24,9 +23,7 @@ type transport struct {
 // Call sends the request as JSON, as HTTP would: both ways then behave alike, and masking never alters the caller's data.
 func (t transport) Call(ctx context.Context, caller afterword.Caller, operation string, request, response any) error {
 	body, err := json.Marshal(request)
-	if unsupported, ok := errors.AsType[*json.UnsupportedValueError](err); ok {
-		return afterword.Errorf(afterword.Invalid, "%s is not a finite number", unsupported.Str)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	result, err := t.engine.Invoke(ctx, Invocation{Principal: t.principal, Caller: caller, Operation: operation, Body: body})

@@ -19,14 +19,19 @@ func OpenAPI(version string) map[string]any {
 		"operationId": "healthz", "summary": "Check that the server reaches its database.", "security": []any{},
 		"responses": object{"200": object{"description": "It does."}, "503": object{"description": "It does not."}},
 	}}}
-	for _, operation := range engine.Operations() {
+	operations := engine.Operations()
+	for _, operation := range operations {
+		types.of(operation.Response)
+	}
+	types.sending = true
+	for _, operation := range operations {
 		paths["/v1/"+operation.Name] = object{"post": types.describe(operation)}
 	}
 	return object{
 		"openapi": "3.1.0",
 		"info": object{
 			"title": "Afterword", "version": version, "license": object{"name": "Apache-2.0", "identifier": "Apache-2.0"},
-			"description": "A body holds the request's fields and, beside them, `project` or a whole `caller`. Later versions may add fields.",
+			"description": "A body holds the request's fields and, beside them, `project` or a whole `caller`. A request with an unknown field is refused. Later versions may add fields.",
 		},
 		"security":   []any{object{"token": []any{}}},
 		"paths":      paths,
@@ -38,6 +43,10 @@ func OpenAPI(version string) map[string]any {
 type schemas struct {
 	named object
 	names map[reflect.Type]string
+	// sending is set once the responses are described, so that each further struct is one that is only sent.
+	sending bool
+	// depth counts the structs around the one at hand.
+	depth int
 }
 
 func (s *schemas) describe(operation op.Operation) object {
@@ -96,13 +105,17 @@ func (s *schemas) of(t reflect.Type) object {
 }
 
 func (s *schemas) fieldsOf(t reflect.Type) object {
+	// The figures and lists within a request are spelled as in a response, where they are always there, but may be left out.
+	lenient := s.sending && s.depth > 0
+	s.depth++
+	defer func() { s.depth-- }()
 	properties, required := object{}, []string{}
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" || name == "-" || !promoted(t, field) {
 			continue
 		}
-		schema, optional := s.of(field.Type), strings.Contains(options, "omit")
+		schema, optional := s.of(field.Type), strings.Contains(options, "omit") || lenient && field.Type.Kind() != reflect.String
 		if !optional && field.Type.Kind() == reflect.Pointer {
 			schema = object{"anyOf": []any{schema, object{"type": "null"}}}
 		}

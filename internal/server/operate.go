@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -32,18 +33,32 @@ func (s *server) operate(w *exchange, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	var around envelope
-	if err := op.Decode(body, &around); err != nil {
+	caller, request, err := unwrap(body)
+	if err != nil {
 		return err
 	}
-	around.Caller.Project = cmp.Or(around.Caller.Project, around.Project)
 	response, err := s.Engine.Invoke(r.Context(), engine.Invocation{
-		Principal: w.principal, Caller: placed(around.Caller, w.principal), Operation: name, Body: body, Key: r.Header.Get("Idempotency-Key"),
+		Principal: w.principal, Caller: placed(caller, w.principal), Operation: name, Body: request, Key: r.Header.Get("Idempotency-Key"),
 	})
 	if err != nil {
 		return err
 	}
 	return w.reply(http.StatusOK, response)
+}
+
+// unwrap takes the envelope off a request. Unlike the request, the caller may have fields that this version lacks:
+// it goes with every call, so refusing one would shut a newer client out altogether.
+func unwrap(body []byte) (caller afterword.Caller, request []byte, err error) {
+	var around envelope
+	var fields map[string]json.RawMessage
+	if err := cmp.Or(op.Decode(body, &around), op.Decode(body, &fields)); err != nil {
+		return caller, nil, err
+	}
+	delete(fields, "project")
+	delete(fields, "caller")
+	around.Caller.Project = cmp.Or(around.Caller.Project, around.Project)
+	request, err = json.Marshal(fields)
+	return around.Caller, request, err
 }
 
 func readBody(w *exchange, r *http.Request) ([]byte, error) {

@@ -1,11 +1,16 @@
 package server_test
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
+	"reflect"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -15,6 +20,7 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine"
 	"github.com/afterword/afterword/internal/engine/enginetest"
+	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/mcp"
 	"github.com/afterword/afterword/internal/server"
 	"github.com/afterword/afterword/internal/wire"
@@ -92,6 +98,13 @@ func TestEachFaultGetsItsStatusAndItsCause(t *testing.T) {
 		{"POST /v1/list", reader, "[]", nil, 400, "JSON object"},
 		{"POST /v1/list", reader, `{"project": "p", "limit": "ten"}`, nil, 400, "limit"},
 		{"POST /v1/list", reader, "{}", nil, 400, "names no project"},
+		{"POST /v1/list", reader, `{"project": "p", "limt": 1}`, nil, 400, `did you mean \"limit\"`},
+		{"POST /v1/list", reader, `{"projet": "p"}`, nil, 400, `no field \"projet\"`},
+		{"POST /v1/update_run", writer, `{"project": "p", "usage": [{"token_input": 1}]}`, nil, 400, `did you mean \"tokens_input\"`},
+		{"POST /v1/update_run", writer, `{"project": "p", "usage": [{"tokens_input": "1"}]}`, nil, 400, `\"usage.tokens_input\" must be a whole number`},
+		{"POST /v1/list", reader, `{"project": "p", "colour": "red"}`, nil, 400, "upgrade the server"},
+		{"POST /v1/list", reader, `{"caller": {"project": "p", "colour": "red"}}`, nil, 200, "notes"},
+		{"POST /v1/show", reader, `{"project": "p", "id": "\u0000"}`, nil, 404, "no note"},
 		{"POST /v1/wake", s.token("limited", "read", "only-this"), "{}", nil, 200, "wake: only-this"},
 		{"POST /v1/show", reader, `{"project": "p", "id": "n_x"}`, nil, 404, "n_x"},
 		{"POST /v1/recal", reader, "{}", nil, 404, "did you mean"},
@@ -161,23 +174,21 @@ func TestALimitedTokenLearnsNothingOfOtherProjects(t *testing.T) {
 	s.Note(afterword.Draft{Text: "The org's codename is " + hidden, Scope: afterword.ScopeOrg, Kind: afterword.KindConstraint})
 	run := enginetest.Must(s.StartRun(t.Context(), afterword.StartRunRequest{Task: "rename " + hidden}))(t).Run
 	enginetest.Must(s.AppendJournal(t.Context(), afterword.AppendJournalRequest{Text: hidden}))(t)
-	exported := func() string {
-		var dump strings.Builder
-		if err := s.Export(t.Context(), &dump, afterword.ExportRequest{}); err != nil {
-			t.Fatal(err)
-		}
-		return dump.String()
-	}
-	before, token := exported(), s.token("outsider", "admin", "elsewhere")
+	before, token := exportOf(t, s.Client), s.token("outsider", "admin", "elsewhere")
 
 	own := fmt.Sprintf(`{"project": "elsewhere", "org": "git.example.com/acme", "checkout": {"remote": %q}`, shop)
 	for _, operation := range engine.Operations() {
 		for _, id := range []string{note.ID, run.ID} {
 			fields := fmt.Sprintf(`"id": %q, "run": %[1]q, "query": "codename", "task": "codename main.go", "text": "x", "verdict": "harmful", "status": "failed",
 				"other": %q, "all_projects": true, "names": ["notes", "runs", "journal"], "name": "x", "role": "admin"`, id, shop)
+			request := reflect.New(operation.Request).Interface()
+			_ = json.Unmarshal([]byte("{"+fields+"}"), request) // it takes the fields that fit
 			for _, caller := range []string{own + "}", own + fmt.Sprintf(`, "run": %q}`, run.ID)} {
-				if _, answer := s.send("POST /v1/"+operation.Name, token, "{"+fields+`, "caller": `+caller+"}"); strings.Contains(answer, hidden) {
-					t.Errorf("%s gave away %s", operation.Name, answer)
+				var who afterword.Caller
+				var answer json.RawMessage
+				err := cmp.Or(json.Unmarshal([]byte(caller), &who), s.dial(token, who).Call(t.Context(), operation.Name, request, &answer))
+				if said := fmt.Sprint(string(answer), err); strings.Contains(said, hidden) || strings.Contains(said, "JSON") {
+					t.Errorf("%s gave %s", operation.Name, said)
 				}
 			}
 			if status, answer := s.send("POST /v1/"+operation.Name, token, fmt.Sprintf(`{"project": %q}`, shop)); status != http.StatusForbidden {
@@ -185,7 +196,7 @@ func TestALimitedTokenLearnsNothingOfOtherProjects(t *testing.T) {
 			}
 		}
 	}
-	if exported() != before {
+	if exportOf(t, s.Client) != before {
 		t.Error("the other project changed")
 	}
 	outsider := s.dial(token, afterword.Caller{Project: "elsewhere"})
@@ -220,8 +231,10 @@ func TestARetriedWriteIsAppliedOnce(t *testing.T) {
 		})
 	}
 	racers.Wait()
-	if status, _ := s.send("POST /v1/append_journal", token, line+" ", "Idempotency-Key", "k"); status != http.StatusConflict {
-		t.Errorf("the same key for another request got %d", status)
+	for _, other := range []string{strings.Replace(line, "side by", "back to", 1), strings.Replace(line, shop, "elsewhere", 1)} {
+		if status, _ := s.send("POST /v1/append_journal", token, other, "Idempotency-Key", "k"); status != http.StatusConflict {
+			t.Errorf("the same key for %s got %d", other, status)
+		}
 	}
 	enginetest.Must(s.Purge(t.Context(), afterword.PurgeRequest{ID: "journal#2"}))(t)
 	if _, answer := s.send("POST /v1/append_journal", token, line, "Idempotency-Key", "k"); !strings.Contains(answer, "applied already") {
@@ -271,8 +284,10 @@ func TestOpenAPIDescribesEveryOperationAndDanglesNowhere(t *testing.T) {
 			t.Errorf("%s is not defined", name)
 		}
 	}
-	if required := document.Components.Schemas["Draft"].Required; fmt.Sprint(required) != "[text]" {
-		t.Errorf("a draft requires %v", required)
+	for name, want := range map[string]string{"Draft": "text", "Usage": "", "Changes": "", "LinkRequest": "from to", "AckMessageRequest": "id", "Edge": "from to relation"} {
+		if required := strings.Join(document.Components.Schemas[name].Required, " "); required != want {
+			t.Errorf("%s requires %q, want %q", name, required, want)
+		}
 	}
 }
 
@@ -286,4 +301,65 @@ func TestATokenCanBeLimitedToAProjectThatIsListedUnderItsFolder(t *testing.T) {
 	}
 	another := afterword.Caller{Checkout: afterword.Checkout{Folder: "/src/tool", RootCommit: "bbbb"}}
 	enginetest.Refused(s.dial(token, another).List(t.Context(), afterword.ListRequest{}))(t, afterword.Forbidden, `does not reach the project "/src/tool"`)
+}
+
+func TestAReadTokenMayAskWhatAWriteWouldDo(t *testing.T) {
+	s := serve(t, server.Options{})
+	reader := s.dial(s.token("reader", "read"), s.Caller())
+	request := wire.LearnRequest{Findings: []wire.Finding{{Draft: afterword.Draft{Text: "Invoices round half to even"}}}}
+	enginetest.Refused(wire.Learn(t.Context(), reader, request))(t, afterword.Forbidden, "write role")
+	request.DryRun = true
+	if outcome := enginetest.Must(wire.Learn(t.Context(), reader, request))(t).Results[0].Outcome; outcome != wire.Created {
+		t.Errorf("the outcome is %s", outcome)
+	}
+	if projects := enginetest.Must(s.ListProjects(t.Context()))(t).Projects; len(projects) != 0 {
+		t.Errorf("the dry run stored %+v", projects)
+	}
+}
+
+func TestOnlyAnAdminImportsUnderOtherNames(t *testing.T) {
+	s := serve(t, server.Options{})
+	ctx := t.Context()
+	enginetest.Must(s.StartCampaign(ctx, afterword.StartCampaignRequest{Name: "speed"}))(t)
+	enginetest.Must(s.AddIdea(ctx, afterword.AddIdeaRequest{Title: "Cache it", Family: "caching"}))(t)
+	enginetest.Must(s.AddCandidate(ctx, afterword.AddCandidateRequest{Verdict: "keep"}))(t)
+	enginetest.Must(s.AppendJournal(ctx, afterword.AppendJournalRequest{Text: "Began"}))(t)
+	enginetest.Must(s.SendMessage(ctx, afterword.SendMessageRequest{Text: "Stop at noon"}))(t)
+	enginetest.Must(s.StartRun(ctx, afterword.StartRunRequest{Task: "Go faster"}))(t)
+	enginetest.Must(s.Link(ctx, afterword.LinkRequest{From: "a.go", To: "b.go"}))(t)
+	s.Note(afterword.Draft{Text: "Invoices round half to even"})
+	file := exportOf(t, s.Client)
+	for role, stranger := range map[string]string{"write": `"dev"`, "admin": `"admin"`} {
+		other := enginetest.Open(t)
+		importer := other.Holder(op.Principal{Name: role, Role: op.Role(role)})
+		for _, want := range []int{8, 0} {
+			if added := enginetest.Must(importer.Import(ctx, strings.NewReader(file), afterword.ImportOptions{}))(t).Added; added != want {
+				t.Errorf("%s added %d records, want %d", role, added, want)
+			}
+		}
+		if stored := exportOf(t, other.Client); strings.Contains(stored, stranger) {
+			t.Errorf("after an import by %s, %s is an author in:\n%s", role, stranger, stored)
+		}
+	}
+}
+
+func exportOf(t *testing.T, client *afterword.Client) string {
+	var dump strings.Builder
+	if err := client.Export(t.Context(), &dump, afterword.ExportRequest{}); err != nil {
+		t.Fatal(err)
+	}
+	return dump.String()
+}
+
+func TestTheGoClientNamesWhatWentWrong(t *testing.T) {
+	s := serve(t, server.Options{})
+	client := s.dial(s.token("writer", "write"), s.Caller())
+	enginetest.Refused(afterword.Dial(afterword.Remote{URL: s.url + "/?token=x"}, s.Caller()))(t, afterword.Invalid, "no query")
+	enginetest.Refused(client.Remember(t.Context(), afterword.Draft{Text: strings.Repeat("x", 33<<20)}))(t, afterword.Invalid, "32 MiB")
+	enginetest.Refused(client.AddCandidate(t.Context(), afterword.AddCandidateRequest{Value: new(math.NaN())}))(t, afterword.Invalid, "NaN is not a finite")
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := client.List(ended, afterword.ListRequest{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("a cancelled call gave %v", err)
+	}
 }

@@ -82,7 +82,7 @@ func TestAPurgeDropsOnlyItsOwnEvent(t *testing.T) {
 	enginetest.Must(shop.SendMessage(ctx, afterword.SendMessageRequest{Text: "the codename is quokka", Priority: new(0)}))(t)
 	enginetest.Must(site.SendMessage(ctx, afterword.SendMessageRequest{Text: "the disk is full", Priority: new(0)}))(t)
 	enginetest.Must(site.AppendJournal(ctx, afterword.AppendJournalRequest{Text: "a line with the same number"}))(t)
-	enginetest.Must(shop.Purge(ctx, afterword.PurgeRequest{ID: "inbox#1"}))(t)
+	enginetest.Must(shop.Purge(ctx, afterword.PurgeRequest{ID: "message#1"}))(t)
 	enginetest.Must(site.Purge(ctx, afterword.PurgeRequest{ID: "journal#1"}))(t)
 	if sender.SendDue(ctx); len(got.types) != 1 || !strings.Contains(got.all, "disk is full") {
 		t.Errorf("the receiver got %s", got.all)

@@ -217,7 +217,7 @@ export interface ShowCampaignResponse {
 export interface StopCampaignResponse {
   campaign: Campaign;
   lessons: Note[];
-  standing: Note[];
+  retained: Note[];
 }
 
 export interface IdeaResponse {
@@ -398,22 +398,22 @@ export interface MetricsResponse {
 }
 
 export interface Changes {
+  files?: string[];
   files_changed?: number;
   lines_added?: number;
   lines_removed?: number;
-  files?: string[];
 }
 
 export interface Usage {
-  tokens_input?: number;
-  tokens_output?: number;
-  tokens_cache_read?: number;
-  tokens_cache_write?: number;
   cost_estimated?: boolean;
   cost_usd?: number;
   model?: string;
   part?: string;
   session?: string;
+  tokens_cache_read?: number;
+  tokens_cache_write?: number;
+  tokens_input?: number;
+  tokens_output?: number;
 }
 
 export interface Checkout {

@@ -104,7 +104,7 @@ func auditCounters(c *op.Call) (wrong int, err error) {
 		`SELECT shelf AS owner, 'note' AS name, max(num) AS used FROM notes GROUP BY shelf`,
 		`SELECT shelf, 'passage', max(num) FROM passages GROUP BY shelf`,
 	}
-	for _, table := range []string{"campaigns", "ideas", "candidates", "journal", "inbox"} {
+	for _, table := range campaign.Tables() {
 		sources = append(sources, `SELECT project_id, '`+table+`', max(id) FROM `+table+` GROUP BY project_id`)
 	}
 	behind := `SELECT owner, name, used FROM (` + strings.Join(sources, ` UNION ALL `) + `) AS s

@@ -136,8 +136,8 @@ func checkCampaign(k afterword.Campaign) error {
 	if _, err := oneLine("the campaign's name", k.Name, maxName); err != nil {
 		return err
 	}
-	if strings.Contains(k.Name, "#") {
-		return afterword.Errorf(afterword.Invalid, "a campaign's name cannot hold #, which marks numbers")
+	if strings.Contains(k.Name, "#") || strings.Trim(k.Name, "0123456789") == "" {
+		return afterword.Errorf(afterword.Invalid, "a campaign's name cannot hold # or be only digits, since campaigns are also called by their numbers")
 	}
 	return cmp.Or(op.Within("the metric", k.Metric, maxName), suggest.OneOf("goal", cmp.Or(k.Goal, "min"), "min", "max"))
 }

@@ -112,8 +112,8 @@ func TestALessonWrittenAfterTheLastCandidateStands(t *testing.T) {
 	l.try(early, 110, "discard")
 	l.try(late, 120, "discard")
 	l.lesson("late", "promising", "it wins on larger inputs")
-	if stopped := l.stop(""); len(stopped.Lessons) != 1 || len(stopped.Standing) != 1 {
-		t.Errorf("wrote %d and kept %d", len(stopped.Lessons), len(stopped.Standing))
+	if stopped := l.stop(""); len(stopped.Lessons) != 1 || len(stopped.Retained) != 1 {
+		t.Errorf("wrote %d and kept %d", len(stopped.Lessons), len(stopped.Retained))
 	}
 	l.wantConclusions("early dead 10", "late promising")
 }
@@ -274,4 +274,15 @@ func TestALessonSaidAgainAfterTheLastCandidateStands(t *testing.T) {
 	l.lesson("caching", "dead", "It only wins on the warm benchmark")
 	l.stop("one")
 	l.wantConclusions("caching dead")
+}
+
+func TestNoNameTakesThePlaceOfALessonOrANumber(t *testing.T) {
+	l := open(t)
+	lesson := l.lesson("caching", "dead", "It never hits").Note
+	enginetest.Refused(l.Remember(l.ctx, afterword.Draft{Text: "Caching is fine", Key: lesson.Key}))(t, afterword.Invalid, "belong to lessons")
+	reworded := enginetest.Must(l.Supersede(l.ctx, afterword.SupersedeRequest{ID: lesson.ID, Text: "It seldom hits"}))(t).Note
+	if current := enginetest.Must(l.ListLessons(l.ctx))(t).Notes; len(current) != 1 || current[0].ID != reworded.ID {
+		t.Errorf("the lessons are %+v", current)
+	}
+	enginetest.Refused(l.StartCampaign(l.ctx, afterword.StartCampaignRequest{Name: "0"}))(t, afterword.Invalid, "only digits")
 }

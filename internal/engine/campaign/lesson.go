@@ -22,7 +22,7 @@ const (
 )
 
 // familyKey is the key of a family's lessons, which makes the newer supersede the older.
-func familyKey(family string) string { return "lesson:" + note.Fold(family) }
+func familyKey(family string) string { return note.LessonKeyPrefix + note.Fold(family) }
 
 func selectLessons(c *op.Call, keys string, args ...any) ([]*note.Record, error) {
 	condition := `shelf = $1 AND key <> '' AND ` + keys + ` AND state = 'active'` + note.NewestFirst

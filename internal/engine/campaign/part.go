@@ -45,8 +45,7 @@ func purge(c *op.Call, id string) ([]string, error) {
 	case notNumbered != nil:
 	case sort == "journal":
 		changed, err = c.Change(`UPDATE journal SET text = '' WHERE project_id = $1 AND id = $2`, c.Project.ID, number)
-	case sort == "message" || sort == "inbox":
-		sort = "message"
+	case sort == "message":
 		changed, err = c.Change(`UPDATE inbox SET text = '', acked_at = CASE acked_at WHEN 0 THEN $3 ELSE acked_at END
 			WHERE project_id = $1 AND id = $2`, c.Project.ID, number, c.Now.UnixMilli())
 	}
@@ -56,9 +55,12 @@ func purge(c *op.Call, id string) ([]string, error) {
 	return []string{sort + "#" + strconv.FormatInt(number, 10)}, err
 }
 
+// Tables returns the tables of numbered records. Each has a counter of the same name.
+func Tables() []string { return []string{"campaigns", "ideas", "candidates", "journal", "inbox"} }
+
 // move meets no clash of numbers: two projects that both have some cannot be linked.
 func move(c *op.Call, from string) error {
-	for _, table := range []string{"campaigns", "ideas", "candidates", "journal", "inbox"} {
+	for _, table := range Tables() {
 		if err := c.Exec(`UPDATE `+table+` SET project_id = $2 WHERE project_id = $1`, from, c.Project.ID); err != nil {
 			return err
 		}

@@ -44,7 +44,7 @@ func stop(c *op.Call, request afterword.CampaignRequest) (response afterword.Sto
 		} else if written {
 			response.Lessons = append(response.Lessons, lesson.Note)
 		} else {
-			response.Standing = append(response.Standing, lesson.Note)
+			response.Retained = append(response.Retained, lesson.Note)
 		}
 	}
 	chosen.Status, chosen.StoppedAt = stopped, c.Now

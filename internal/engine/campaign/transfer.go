@@ -13,7 +13,8 @@ import (
 type identity struct {
 	id, campaignID int64
 	createdAt      time.Time
-	createdBy      string
+	// createdBy is no part of it, since an import may replace it.
+	createdBy *string
 	// column holds text that is the same in both, unless one was purged.
 	column, text string
 }
@@ -22,7 +23,7 @@ type identity struct {
 type numbered[T any] struct {
 	name, table string
 	all         func(*op.Call) ([]T, error)
-	identify    func(T) identity
+	identify    func(*T) identity
 	check       func(T) error
 	insert      func(*op.Call, T) error
 	// catchUp, if set, carries over what has since happened to a record that is here already.
@@ -33,23 +34,23 @@ func records() []op.Record {
 	return []op.Record{
 		numbered[afterword.Campaign]{
 			name: "campaign", table: "campaigns", all: All, check: checkCampaign, insert: insertCampaign, catchUp: markStopped,
-			identify: func(k afterword.Campaign) identity {
-				return identity{k.ID, 0, k.CreatedAt, k.CreatedBy, "name", k.Name}
+			identify: func(k *afterword.Campaign) identity {
+				return identity{k.ID, 0, k.CreatedAt, &k.CreatedBy, "name", k.Name}
 			},
 		}.record(),
 		numbered[afterword.Idea]{
 			name: "idea", table: "ideas", insert: insertIdea,
 			all:   func(c *op.Call) ([]afterword.Idea, error) { return ideas(c, `id > $2`, 0) },
 			check: func(i afterword.Idea) error { _, err := tidyIdea(i); return err },
-			identify: func(i afterword.Idea) identity {
-				return identity{i.ID, i.CampaignID, i.CreatedAt, i.CreatedBy, "title", i.Title}
+			identify: func(i *afterword.Idea) identity {
+				return identity{i.ID, i.CampaignID, i.CreatedAt, &i.CreatedBy, "title", i.Title}
 			},
 		}.record(),
 		numbered[trial]{
 			name: "candidate", table: "candidates", check: checkTrial, insert: insertTrial,
 			all: func(c *op.Call) ([]trial, error) { return trials(c, `id > $2`, 0) },
-			identify: func(t trial) identity {
-				return identity{t.ID, t.CampaignID, t.CreatedAt, t.CreatedBy, "verdict", t.Verdict}
+			identify: func(t *trial) identity {
+				return identity{t.ID, t.CampaignID, t.CreatedAt, &t.CreatedBy, "verdict", t.Verdict}
 			},
 		}.record(),
 		numbered[afterword.JournalEntry]{
@@ -58,8 +59,8 @@ func records() []op.Record {
 				return db.All(c.Tx, scanEntry, selectEntries+` ORDER BY id`, c.Project.ID)
 			},
 			check: func(e afterword.JournalEntry) error { return op.Within("the journal line", e.Text, maxLine) },
-			identify: func(e afterword.JournalEntry) identity {
-				return identity{e.ID, e.CampaignID, e.CreatedAt, e.CreatedBy, "text", e.Text}
+			identify: func(e *afterword.JournalEntry) identity {
+				return identity{e.ID, e.CampaignID, e.CreatedAt, &e.CreatedBy, "text", e.Text}
 			},
 		}.record(),
 		numbered[afterword.Message]{
@@ -67,8 +68,8 @@ func records() []op.Record {
 			all: func(c *op.Call) ([]afterword.Message, error) {
 				return db.All(c.Tx, scanMessage, selectMessages+` ORDER BY id`, c.Project.ID)
 			},
-			identify: func(m afterword.Message) identity {
-				return identity{m.ID, m.CampaignID, m.CreatedAt, m.CreatedBy, "text", m.Text}
+			identify: func(m *afterword.Message) identity {
+				return identity{m.ID, m.CampaignID, m.CreatedAt, &m.CreatedBy, "text", m.Text}
 			},
 		}.record(),
 	}
@@ -83,7 +84,7 @@ func (n numbered[T]) record() op.Record {
 		return err
 	}
 	check := func(row T) error {
-		if who := n.identify(row); who.id < 1 || who.id > 1<<53 || who.createdAt.IsZero() {
+		if who := n.identify(&row); who.id < 1 || who.id > 1<<53 || who.createdAt.IsZero() {
 			return afterword.Errorf(afterword.Invalid, "an exported %s needs its id and created_at", n.name)
 		}
 		return n.check(row)
@@ -93,13 +94,13 @@ func (n numbered[T]) record() op.Record {
 
 // store keeps the record's number, since texts cite it, and so refuses one that another record has.
 func (n numbered[T]) store(c *op.Call, row T) (added bool, err error) {
-	who := n.identify(row)
+	who := n.identify(&row)
 	same, found, err := db.One(c.Tx, func(stored db.Row) (bool, error) {
 		var at int64
-		var by, text string
-		err := stored.Scan(&at, &by, &text)
-		return at == who.createdAt.UnixMilli() && by == who.createdBy && (text == who.text || text == "" || who.text == ""), err
-	}, `SELECT created_at, created_by, `+who.column+` FROM `+n.table+` WHERE project_id = $1 AND id = $2`, c.Project.ID, who.id)
+		var text string
+		err := stored.Scan(&at, &text)
+		return at == who.createdAt.UnixMilli() && (text == who.text || text == "" || who.text == ""), err
+	}, `SELECT created_at, `+who.column+` FROM `+n.table+` WHERE project_id = $1 AND id = $2`, c.Project.ID, who.id)
 	switch {
 	case err != nil:
 		return false, err
@@ -117,5 +118,6 @@ func (n numbered[T]) store(c *op.Call, row T) (added bool, err error) {
 			return false, cmp.Or(err, afterword.Errorf(afterword.Invalid, "its %s is neither stored nor on an earlier line", reference(who.campaignID)))
 		}
 	}
+	*who.createdBy = c.ImportedAuthor(*who.createdBy)
 	return true, cmp.Or(c.Advance(c.Project.ID, n.table, who.id), n.insert(c, row))
 }

@@ -66,6 +66,19 @@ func (d *DB) Close() error { return d.backend.close() }
 // Read runs work on one snapshot of the store. It takes no write lock and waits for no writer.
 func (d *DB) Read(ctx context.Context, work func(*Tx) error) error { return d.run(ctx, false, work) }
 
+// Glance is [DB.Read] for a single query, which needs no snapshot. On PostgreSQL it takes one round trip, and not three.
+func (d *DB) Glance(ctx context.Context, work func(*Tx) error) error {
+	if remote, ok := d.backend.(*postgres); ok {
+		tx := &Tx{ctx: ctx, tx: remote.pool, postgres: true}
+		if err := d.requireCurrent(tx); err == nil {
+			return remote.explain(work(tx))
+		} else if _, behind := errors.AsType[behindError](err); !behind {
+			return remote.explain(err)
+		}
+	}
+	return d.Read(ctx, work)
+}
+
 // Write runs work and commits it durably. After a clash with another writer, work runs again from the start.
 func (d *DB) Write(ctx context.Context, work func(*Tx) error) error { return d.run(ctx, true, work) }
 

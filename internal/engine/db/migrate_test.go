@@ -78,3 +78,14 @@ func TestAKilledMigrationChangesNothing(t *testing.T) {
 		t.Errorf("the next try gave %v", got)
 	}
 }
+
+func TestAGlanceMindsTheFormat(t *testing.T) {
+	t.Parallel()
+	location := atFormat1(t, dbtest.Location(t))
+	colour := func(tx *db.Tx) error {
+		_, _, err := db.One(tx, db.Column[string], `SELECT colour FROM projects`)
+		return err
+	}
+	check(t, open(t, location).WithNextFormat(addColour).Glance(t.Context(), colour))
+	refused(t, open(t, location).Glance(t.Context(), colour), "newer version")
+}

@@ -12,7 +12,7 @@ import (
 // Tx is one transaction. Queries number their parameters: $1, $2.
 type Tx struct {
 	ctx        context.Context
-	tx         *sql.Tx
+	tx         executor
 	postgres   bool
 	writable   bool
 	statements map[string]*sql.Stmt
@@ -22,6 +22,13 @@ type Tx struct {
 	// broken is the first statement's failure. On a full disk SQLite rolls back by itself, and would then commit
 	// each further statement alone.
 	broken error
+}
+
+// executor is a transaction, or for [DB.Glance] the pool.
+type executor interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
 // Row is a result that can be scanned.

@@ -46,9 +46,6 @@ func learn(c *op.Call, request wire.LearnRequest) (response wire.LearnFailuresRe
 		}
 		response.Results = append(response.Results, result)
 	}
-	if request.DryRun {
-		c.Discard()
-	}
 	response.Masked = c.Masked()
 	return response, nil
 }

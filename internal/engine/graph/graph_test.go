@@ -13,7 +13,7 @@ import (
 
 func link(t *testing.T, client *afterword.Client, from, relation, to string) {
 	t.Helper()
-	Must(client.Link(t.Context(), afterword.LinkRequest{Edge: afterword.Edge{From: from, To: to, Relation: relation}}))(t)
+	Must(client.Link(t.Context(), afterword.LinkRequest{From: from, To: to, Relation: relation}))(t)
 }
 
 // edges spells the graph around a query with labels in place of ids, sorted.
@@ -70,7 +70,7 @@ func TestLinksAreCheckedAndCanBeRemoved(t *testing.T) {
 	expect(t, edges(t, w.Client, b, 1), "A depends_on B")
 
 	try := func(from, relation, to string, remove bool) (afterword.Graph, error) {
-		return w.Link(t.Context(), afterword.LinkRequest{Edge: afterword.Edge{From: from, To: to, Relation: relation}, Remove: remove})
+		return w.Link(t.Context(), afterword.LinkRequest{From: from, To: to, Relation: relation, Remove: remove})
 	}
 	foreign := Must(w.In("git.example.com/other/api").Remember(t.Context(), afterword.Draft{Text: "C"}))(t).Note.ID
 	Refused(try(a, "", a, false))(t, afterword.Invalid, "two different ends")

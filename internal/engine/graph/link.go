@@ -105,9 +105,7 @@ func importLink(c *op.Call, l wire.Link) (bool, error) {
 			return false, err
 		}
 	}
-	if !c.Principal.Has(op.RoleAdmin) {
-		l.Actor = c.Caller.Actor
-	}
+	l.Actor = c.ImportedAuthor(l.Actor)
 	return insert(c, l)
 }
 

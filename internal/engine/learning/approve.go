@@ -20,9 +20,6 @@ const (
 )
 
 func approve(c *op.Call, request wire.ApproveRequest) (response afterword.NotesResponse, err error) {
-	if request.DryRun {
-		c.Discard()
-	}
 	response.Notes = []afterword.Note{}
 	runs, err := runsOf(c, request)
 	if err != nil {

@@ -13,9 +13,6 @@ import (
 )
 
 func learnConventions(c *op.Call, request wire.ConventionsRequest) (response wire.ConventionsResponse, err error) {
-	if request.DryRun {
-		c.Discard()
-	}
 	c.Caller.Worker = "" // the history is the project's, whoever mines it
 	response.Results, response.Retired, response.Masked = []wire.Learned{}, []afterword.Note{}, c.Masked()
 	held, err := conventionsOn(c, note.ProjectShelf(c.Project.ID))

@@ -15,9 +15,6 @@ type remark struct{ ref, author string }
 
 // learnReviews stores reviewers' words. What was edited since it was learned replaces its note.
 func learnReviews(c *op.Call, request wire.LearnRequest) (wire.LearnResponse, error) {
-	if request.DryRun {
-		c.Discard()
-	}
 	response := wire.LearnResponse{Results: []wire.Learned{}, Masked: c.Masked()}
 	if err := markEdits(c, request.Findings); err != nil {
 		return response, err

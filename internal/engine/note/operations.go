@@ -68,9 +68,6 @@ func similar(c *op.Call, to *Record) ([]afterword.Note, error) {
 }
 
 func learn(c *op.Call, request wire.LearnRequest) (wire.LearnResponse, error) {
-	if request.DryRun {
-		c.Discard()
-	}
 	response := wire.LearnResponse{Masked: c.Masked()}
 	for i, finding := range request.Findings {
 		learned, err := Learn(c, finding)

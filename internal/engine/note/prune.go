@@ -98,7 +98,6 @@ func Prune(c *op.Call) ([]*Record, error) {
 func prune(c *op.Call, request afterword.PruneRequest) (afterword.NotesResponse, error) {
 	pruned, err := Prune(c)
 	if request.DryRun {
-		c.Discard()
 		for _, r := range pruned {
 			r.State, r.Reason = afterword.StateActive, ""
 		}

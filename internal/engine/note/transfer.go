@@ -3,12 +3,12 @@ package note
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/suggest"
+	"github.com/afterword/afterword/internal/wire"
 )
 
 // exported is a note's line in an export.
@@ -72,15 +72,13 @@ func checkNote(line exported) error {
 		return err
 	case line.ID == "" || line.Kind == "" || line.CreatedAt.IsZero():
 		return afterword.Errorf(afterword.Invalid, "an exported note needs its id, kind and created_at")
-	case len(line.ID) > 64 || strings.ContainsFunc(line.ID, func(char rune) bool { return char <= ' ' || char > '~' }):
-		return afterword.Errorf(afterword.Invalid, "%.70q is not a note's id", line.ID)
 	case line.Scope == afterword.ScopeOrg && line.Org == "":
 		return afterword.Errorf(afterword.Invalid, "a note of the org scope needs its org")
 	}
 	for _, event := range line.Evidence {
 		err = cmp.Or(err, op.Within("the evidence's kind and source", string(event.Kind)+event.Source, 2*maxName))
 	}
-	return cmp.Or(err, suggest.OneOf("state", line.State, states()...), (&Record{Note: line.Note}).checkLimits(),
+	return cmp.Or(op.CheckID("a note's", line.ID), err, suggest.OneOf("state", line.State, states()...), (&Record{Note: line.Note}).checkLimits(),
 		op.Within("the org or worker", line.Org+line.Worker, maxName))
 }
 
@@ -95,8 +93,8 @@ func (line exported) record(c *op.Call) *Record {
 	if !r.Live() {
 		r.EndedBy = cmp.Or(r.EndedBy, BySomeone)
 	}
-	if !c.Principal.Has(op.RoleAdmin) {
-		r.Source.Actor = author(c, r.Source.Actor, r.Source.Channel)
+	if !wire.Inferred(r.Source.Channel) || r.Source.Actor == "" {
+		r.Source.Actor = c.ImportedAuthor(r.Source.Actor)
 	}
 	return r
 }

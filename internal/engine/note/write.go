@@ -12,6 +12,9 @@ import (
 	"github.com/afterword/afterword/internal/wire"
 )
 
+// LessonKeyPrefix starts the key of every lesson, and of nothing else.
+const LessonKeyPrefix = "lesson:"
+
 // Entry is something to be written as a note.
 type Entry struct {
 	wire.Finding
@@ -68,6 +71,9 @@ func build(c *op.Call, entry Entry) (*Record, error) {
 	draft, err := Tidy(entry.Draft)
 	if err != nil {
 		return nil, err
+	}
+	if strings.HasPrefix(draft.Key, LessonKeyPrefix) && entry.Lesson == nil {
+		return nil, afterword.Errorf(afterword.Invalid, "keys that start with %q belong to lessons: choose another, or use `afterword lesson`", LessonKeyPrefix)
 	}
 	shelf, err := ShelfFor(c, draft.Scope)
 	if err != nil {

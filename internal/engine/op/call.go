@@ -74,7 +74,7 @@ func (c *Call) Effects() Effects { return c.state.Effects }
 // Masked returns how many secrets were masked in the request, so that the response can tell the writer.
 func (c *Call) Masked() int { return c.state.masked }
 
-// Discard makes the call a dry run: its response is returned, and its writes are rolled back.
+// Discard has the call's response returned, and its writes rolled back.
 func (c *Call) Discard() { c.state.Discard = true }
 
 // ScrubAfterCommit has the engine remove the traces of what the call deleted from the database's files.
@@ -83,6 +83,14 @@ func (c *Call) ScrubAfterCommit() { c.state.Scrub = true }
 // Announce sends an event to the configured webhook, if the call commits.
 func (c *Call) Announce(eventType string, data any) {
 	c.state.Events = append(c.state.Events, Event{Type: eventType, Project: c.Project.Name, Data: data})
+}
+
+// ImportedAuthor returns who an imported record is stored as by. Only an admin is believed about someone else.
+func (c *Call) ImportedAuthor(claimed string) string {
+	if c.Principal.Has(RoleAdmin) {
+		return claimed
+	}
+	return c.Caller.Actor
 }
 
 // In returns the same call, acting in another project.

@@ -44,12 +44,18 @@ func Read[Request, Response any](name, summary string, handler func(*Call, Reque
 }
 
 // Write declares an operation that writes. Its handler gets the request with all secrets masked and the project
-// locked, and may be run again after a clash with another writer.
+// locked, and may be run again after a clash with another writer. A request with a field DryRun can ask for a rollback.
 func Write[Request, Response any](name, summary string, handler func(*Call, Request) (Response, error)) Operation {
 	operation := Read(name, summary, handler)
 	operation.Role = RoleWrite
 	operation.Writes = func(afterword.Caller) bool { return true }
 	return operation
+}
+
+// DryRun reports whether a pointer to a request asks for the response alone, with nothing stored.
+func DryRun(request any) bool {
+	field := reflect.ValueOf(request).Elem().FieldByName("DryRun")
+	return field.IsValid() && field.Bool()
 }
 
 // ForAdmins keeps the operation from other tokens.

@@ -2,7 +2,6 @@ package project
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -39,12 +38,4 @@ func Merge(tx *db.Tx, from, into Project, now time.Time) (Project, error) {
 	}
 	into.Keys = slices.Concat(into.Keys, from.Keys)
 	return into, save(tx, &into, now)
-}
-
-// Identifies reports whether any of the keys can lead a caller to a project.
-func Identifies(keys []string) bool {
-	return slices.ContainsFunc(keys, func(key string) bool {
-		prefix, _, _ := strings.Cut(key, ":")
-		return slices.Contains([]string{nameKey, remoteKey, rootKey, folderKey}, prefix+":")
-	})
 }

@@ -21,6 +21,14 @@ const (
 	orgKey = "org:"
 )
 
+// Identifies reports whether any of the keys can lead a caller to a project.
+func Identifies(keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool {
+		prefix, _, _ := strings.Cut(key, ":")
+		return slices.Contains([]string{nameKey, remoteKey, rootKey, folderKey}, prefix+":")
+	})
+}
+
 // Project is a repository's memory. Its ID is empty until something is written to it.
 type Project struct {
 	ID        string

@@ -3,7 +3,6 @@ package run
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -56,18 +55,15 @@ func exportRuns(c *op.Call, emit func(exported) error) error {
 }
 
 func checkExported(line exported) error {
-	switch {
-	case line.ID == "" || line.StartedAt.Unix() <= 0:
+	if line.ID == "" || line.StartedAt.Unix() <= 0 {
 		return afterword.Errorf(afterword.Invalid, "an exported run needs its id and started_at")
-	case len(line.ID) > 64 || strings.ContainsFunc(line.ID, func(char rune) bool { return char <= ' ' || char > '~' }):
-		return afterword.Errorf(afterword.Invalid, "%.70q is not a run's id", line.ID)
 	}
 	for _, usage := range append(line.Sessions, afterword.Usage{Tokens: line.Tokens, CostUSD: line.CostUSD}) {
 		if err := checkUsage(usage); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(suggest.OneOf("status", line.Status, statuses()...), checkTexts(line.Run), checkChanges(line.Changes),
+	return cmp.Or(op.CheckID("a run's", line.ID), suggest.OneOf("status", line.Status, statuses()...), checkTexts(line.Run), checkChanges(line.Changes),
 		checkCounts("the duration or the briefs' size", line.DurationMS, line.BriefTokens))
 }
 
@@ -92,9 +88,7 @@ func importRun(c *op.Call, line exported) (bool, error) {
 	r := &record{Run: line.Run, projectID: c.Project.ID, briefBytes: line.BriefTokens * bytesPerToken}
 	r.StartedAt = r.StartedAt.Truncate(time.Millisecond)
 	r.resumedAt, r.activeAt, r.TaskType = r.StartedAt, cmp.Or(r.FinishedAt, r.StartedAt), TidyType(r.TaskType)
-	if c.Principal.Name != "" && !c.Principal.Has(op.RoleAdmin) {
-		r.Actor = c.Caller.Actor
-	}
+	r.Actor = c.ImportedAuthor(r.Actor)
 	if err := r.importDetails(c, line); err != nil {
 		return false, err
 	}

@@ -15,7 +15,11 @@ const receiptLife = time.Hour
 
 // Once runs a write's handler, unless a call with the same key has committed: then it returns that call's response.
 func Once(c *op.Call, operation op.Operation, key string, body []byte, request any) (response any, err error) {
-	key, fingerprint := digest(c.Principal.Name, key), digest(operation.Name, string(body))
+	caller, err := json.Marshal(c.Caller)
+	if err != nil {
+		return nil, err
+	}
+	key, fingerprint := digest(c.Principal.Name, key), digest(operation.Name, string(caller), string(body))
 	// A retry may arrive, at another server too, while the first try is still running.
 	if err := c.Lock("receipt:" + key); err != nil {
 		return nil, err

@@ -219,7 +219,7 @@ class ShowCampaignResponse(TypedDict):
 class StopCampaignResponse(TypedDict):
     campaign: Campaign
     lessons: list[Note]
-    standing: list[Note]
+    retained: list[Note]
 
 
 class IdeaResponse(TypedDict):
@@ -400,22 +400,22 @@ class MetricsResponse(TypedDict):
 
 
 class Changes(TypedDict):
+    files: NotRequired[list[str]]
     files_changed: NotRequired[int]
     lines_added: NotRequired[int]
     lines_removed: NotRequired[int]
-    files: NotRequired[list[str]]
 
 
 class Usage(TypedDict):
-    tokens_input: NotRequired[int]
-    tokens_output: NotRequired[int]
-    tokens_cache_read: NotRequired[int]
-    tokens_cache_write: NotRequired[int]
     cost_estimated: NotRequired[bool]
     cost_usd: NotRequired[float]
     model: NotRequired[str]
     part: NotRequired[str]
     session: NotRequired[str]
+    tokens_cache_read: NotRequired[int]
+    tokens_cache_write: NotRequired[int]
+    tokens_input: NotRequired[int]
+    tokens_output: NotRequired[int]
 
 
 class Checkout(TypedDict):
