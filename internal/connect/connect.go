@@ -66,7 +66,7 @@ func Engine(w *workspace.Workspace, options Options) (*engine.Engine, error) {
 		store = filepath.Join(w.Home, StoreFile)
 	}
 	events, err := webhookEvents(w.Config.Webhooks)
-	if err != nil {
+	if err != nil && options.Channel != wire.ChannelHook { // a typo must not stop a hook
 		return nil, err
 	}
 	return engine.Open(engine.Options{

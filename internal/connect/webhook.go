@@ -13,17 +13,18 @@ import (
 	"github.com/afterword/afterword/internal/workspace"
 )
 
+// webhookEvents returns the events to send, and an error if one of them does not exist.
 func webhookEvents(config workspace.Webhooks) ([]string, error) {
 	if config.URL == "" {
 		return nil, nil
 	}
-	for _, event := range config.Events {
-		if err := suggest.OneOf("event", event, op.EventTypes()...); err != nil {
-			return nil, fmt.Errorf("[webhooks] in config.toml: %w", err)
-		}
-	}
 	if len(config.Events) == 0 {
 		return op.EventTypes(), nil
+	}
+	for _, event := range config.Events {
+		if err := suggest.OneOf("event", event, op.EventTypes()...); err != nil {
+			return config.Events, fmt.Errorf("[webhooks] in config.toml: %w", err)
+		}
 	}
 	return config.Events, nil
 }

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 
@@ -55,32 +56,51 @@ func defaultConfig() Config {
 	}
 }
 
-// loadConfig applies the layers, weakest first.
+// loadConfig applies the layers, weakest first. It passes over mistakes and keeps them in Mistakes, unless they leave
+// it open whether hooks are wanted or where the store is.
 func (w *Workspace) loadConfig(getenv func(string) string) error {
 	w.Config = defaultConfig()
-	userPath := filepath.Join(w.Home, "config.toml")
-	if err := (&configFile{path: userPath, trusted: true, getenv: getenv}).apply(&w.Config); err != nil {
+	own := &configFile{path: filepath.Join(w.Home, "config.toml"), trusted: true, getenv: getenv}
+	if err := own.read(); err != nil {
 		return err
 	}
-	userEnabled := w.Config.Enabled
+	w.Mistakes = own.apply(&w.Config)
+	store := getenv("AFTERWORD_STORE")
+	if w.Mistakes != nil && w.Config.Enabled && (mayTurnHooksOff(own.source) || store == "" && w.Config.Store == "local" && mayNameAStore(own.source)) {
+		return w.Mistakes
+	}
+	if err := w.loadSharedConfig(own.path); err != nil {
+		if w.Config.Enabled {
+			return cmp.Or(w.Mistakes, err)
+		}
+		w.Mistakes = cmp.Or(w.Mistakes, err) // hooks are off, whatever it says
+	}
+	if store != "" {
+		if err := storeAddress(&w.Config.Store)(store); err != nil {
+			return afterword.Errorf(afterword.Invalid, "AFTERWORD_STORE %v", err)
+		}
+	}
+	return nil
+}
 
+func (w *Workspace) loadSharedConfig(userPath string) error {
 	if _, err := w.Inside(ConfigFile); err != nil {
 		return err
 	}
 	shared := &configFile{path: filepath.Join(w.Root, ConfigFile), userPath: userPath}
-	if err := shared.apply(&w.Config); err != nil {
+	if err := shared.read(); err != nil {
 		return err
 	}
+	userEnabled := w.Config.Enabled
+	mistakes := shared.apply(&w.Config)
 	if w.Config.Enabled && !userEnabled {
 		w.Config.Enabled = false
 		w.Warnings = append(w.Warnings, fmt.Sprintf("%s: enabled = true is ignored, because %s turns hooks off",
 			shared.place([]string{"memory", "enabled"}), userPath))
 	}
-
-	if store := getenv("AFTERWORD_STORE"); store != "" {
-		if err := storeAddress(&w.Config.Store)(store); err != nil {
-			return afterword.Errorf(afterword.Invalid, "AFTERWORD_STORE %v", err)
-		}
+	if mistakes != nil && mayTurnHooksOff(shared.source) {
+		return mistakes
 	}
+	w.Mistakes = cmp.Or(w.Mistakes, mistakes)
 	return nil
 }

@@ -74,6 +74,7 @@ func TestBadConfigNamesItsLine(t *testing.T) {
 		{shared, "org = 'acme'", "line 1: org is not allowed"},
 		{shared, "memory.distiller = 'sh'", "line 1: distiller is not allowed"},
 		{shared, "[webhooks]\nurl = 'https://example.com'", "line 1: webhooks is not allowed"},
+		{shared, "[plugins.memory]\ndocuments = ['docs/*.md']", "line 1: plugins is piloop's table: write [memory] in place of [plugins.memory]"},
 		{shared, "token = 'x'", "line 1: token is not allowed"},
 		{user, "project = 'x'", "line 1: project would join all your repositories"},
 		{user, "[prices.model-1.5]\ninput = 1", "a model's name needs quotes"},
@@ -87,6 +88,49 @@ func TestBadConfigNamesItsLine(t *testing.T) {
 		_, err := s.tryOpen("shop")
 		if afterword.ErrorCode(err) != afterword.Invalid || !strings.HasPrefix(err.Error(), s.path(c.file)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %q", c.text, err, c.want)
+		}
+	}
+}
+
+func TestAHookGoesOnDespiteMistakesThatAreSafeToPassOver(t *testing.T) {
+	t.Parallel()
+	const off, stops = -1, 0
+	for _, c := range []struct {
+		own, shared string
+		budget      int
+	}{
+		{shared: "[memory]\nbudgte = 5", budget: 2000},
+		{shared: "[memory]\nenabled = true # not enabled = false\nbudget = 7\ndecay_clock = 'wall'", budget: 7},
+		{shared: "[memory]\nfiles = NOTES.md\nbudget = 7\noops", budget: 7},
+		{shared: "[memory]\nbudget = 7\nfiles = [\n'a',\n", budget: 7},
+		{shared: "[memory]\nstore = 'https://example.com'\ndistiller = 'sh'\nbudget = 7\n=", budget: 7},
+		{own: "[memory]\nbudget = 9\nstore = 'local'\nogr = 'acme'", shared: "[memory]\nbudget = 'lots'", budget: 9},
+		{shared: "[memory]\nenabled = false\nbudget = ", budget: off},
+		{own: "[memory]\nenabled = false\nbudgte = 1", shared: "[memory]\nenabled = true\n=", budget: off},
+		{own: "[memory]\nenabled = false", shared: "[memory]\nenabled = 'no'", budget: off},
+		{shared: "[memory]\nenabled = False", budget: stops},
+		{shared: "[memory]\nenabled = 'false'", budget: stops},
+		{shared: "[memory]\nenable = false", budget: stops},
+		{shared: "[memory]\ndisabled = true", budget: stops},
+		{shared: "[memroy]\nenabled = false", budget: stops},
+		{own: "enabled = false", shared: "[memory]\nenabled = true", budget: stops},
+		{own: "stroe = 'https://example.com'", budget: stops},
+		{own: "store = https://example.com", budget: stops},
+	} {
+		s := newSandbox(t)
+		s.write("home/config.toml", c.own)
+		s.write("shop/.afterword.toml", c.shared)
+		if _, err := s.tryOpen("shop"); err == nil {
+			t.Errorf("%+v: Open sees no mistake", c)
+		}
+		w, err := workspace.OpenDespiteMistakes(s.path("shop"), func(name string) string { return s.env[name] })
+		switch {
+		case (err != nil) != (c.budget == stops):
+			t.Errorf("%+v: %v", c, err)
+		case err != nil:
+		case w.Mistakes == nil, w.Config.Enabled != (c.budget != off), w.Config.Enabled && w.Config.Budget != c.budget,
+			w.Config.Store != "local", w.Config.Distiller != nil, w.Config.DecayClock != "active":
+			t.Errorf("%+v: got %+v, with %v", c, w.Config, w.Mistakes)
 		}
 	}
 }

@@ -20,13 +20,14 @@ import (
 
 const maxConfigSize = 256 << 10
 
-// configFile applies one file to a Config, and gathers all that is wrong with it.
+// configFile applies what is right in one file to a Config, and gathers all that is wrong with it.
 type configFile struct {
 	path     string
 	trusted  bool                // it is the user's own
 	getenv   func(string) string // for the user's file
 	userPath string              // for a repository's file: where its refused keys belong
 
+	source   string
 	lines    keyLines
 	problems []problem
 }
@@ -36,8 +37,8 @@ type problem struct {
 	text string
 }
 
-// apply does nothing when there is no such file.
-func (f *configFile) apply(c *Config) error {
+// read leaves the source empty when there is no such file.
+func (f *configFile) read() error {
 	info, err := os.Stat(f.path)
 	if errors.Is(err, fs.ErrNotExist) || !isFolder(filepath.Dir(f.path)) {
 		return nil
@@ -45,15 +46,20 @@ func (f *configFile) apply(c *Config) error {
 	if err == nil && !info.Mode().IsRegular() {
 		return afterword.Errorf(afterword.Invalid, "%s is not a regular file; remove it", f.path)
 	}
-	source, _, err := textfile.Read(f.path, maxConfigSize)
-	if err != nil {
+	if f.source, _, err = textfile.Read(f.path, maxConfigSize); err != nil {
 		return afterword.Errorf(afterword.Invalid, "cannot read the configuration: %v", err)
 	}
+	return nil
+}
+
+// apply returns the file's mistakes.
+func (f *configFile) apply(c *Config) error {
 	var document map[string]any
-	if err := toml.Unmarshal([]byte(source), &document); err != nil {
-		return f.syntaxError(source, err)
+	if err := toml.Unmarshal([]byte(f.source), &document); err != nil {
+		f.applyDocument(c, salvage(f.source))
+		return f.syntaxError(err)
 	}
-	f.lines = findKeyLines(source)
+	f.lines = findKeyLines(f.source)
 	f.applyDocument(c, document)
 	return f.err()
 }
@@ -65,6 +71,7 @@ func (f *configFile) applyDocument(c *Config, document map[string]any) {
 		top[name] = refuse("belongs in the [memory] table; add a line [memory] above it")
 	}
 	top["memory"] = f.table([]string{"memory"}, memory)
+	top["plugins"] = refuse("is piloop's table: write [memory] in place of [plugins.memory], and leave its other plugins out")
 	top["project"] = text(&c.Project)
 	memory["project"] = refuse("is a top-level key; move it above the [memory] line")
 	if f.trusted {
@@ -179,13 +186,13 @@ func (f *configFile) err() error {
 	return afterword.Errorf(afterword.Invalid, "%s", strings.Join(lines, "\n"))
 }
 
-func (f *configFile) syntaxError(source string, err error) error {
+func (f *configFile) syntaxError(err error) error {
 	place := f.path
 	cause := strings.TrimPrefix(err.Error(), "toml: ") + `; a setting looks like key = "text" or key = 12`
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
 		place = fmt.Sprintf("%s, line %d", f.path, line)
-		if lines := strings.Split(source, "\n"); line >= 1 && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
+		if lines := strings.Split(f.source, "\n"); line >= 1 && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0“”‘’") {
 			cause = "it has a no-break space or curly quotes, as pasted text does; type them again as plain ones"
 		}
 	}

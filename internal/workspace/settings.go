@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 )
 
-// setter checks a value from a file and stores it. Its error completes a sentence that starts with the key.
+// setter checks a value from a file, and stores it if it is good. Its error completes a sentence that starts with the key.
 type setter func(value any) error
 
 // tuningSettings are the keys of [memory] that a repository may set.
@@ -58,10 +58,11 @@ func webhookSettings(w *Webhooks) map[string]setter {
 
 func boolean(target *bool) setter {
 	return func(value any) error {
-		var ok bool
-		if *target, ok = value.(bool); !ok {
+		b, ok := value.(bool)
+		if !ok {
 			return errors.New("must be true or false, without quotes")
 		}
+		*target = b
 		return nil
 	}
 }
@@ -69,18 +70,21 @@ func boolean(target *bool) setter {
 func text(target *string) setter {
 	return func(value any) error {
 		s, _ := value.(string)
-		if *target = strings.TrimSpace(s); *target == "" {
+		if s = strings.TrimSpace(s); s == "" {
 			return errors.New("must be text in quotes, and not empty")
 		}
+		*target = s
 		return nil
 	}
 }
 
 func choice(target *string, choices ...string) setter {
 	return func(value any) error {
-		if *target, _ = value.(string); !slices.Contains(choices, *target) {
+		s, _ := value.(string)
+		if !slices.Contains(choices, s) {
 			return fmt.Errorf(`must be "%s"`, strings.Join(choices, `" or "`))
 		}
+		*target = s
 		return nil
 	}
 }
@@ -92,12 +96,13 @@ func list(target *[]string) setter {
 		if !ok {
 			items = []any{value}
 		}
-		*target = make([]string, len(items))
+		texts := make([]string, len(items))
 		for i, item := range items {
-			if (*target)[i], ok = item.(string); !ok {
+			if texts[i], ok = item.(string); !ok {
 				return errors.New(`must be a list of texts in quotes, such as ["a", "b"]`)
 			}
 		}
+		*target = texts
 		return nil
 	}
 }
@@ -138,10 +143,11 @@ func number(target *float64, highest float64, expected string) setter {
 // address never repeats the value in its error, since a URL may hold a password.
 func address(target *string, expected string, schemes ...string) setter {
 	return func(value any) error {
-		*target, _ = value.(string)
-		if scheme, rest, ok := strings.Cut(*target, "://"); !ok || !slices.Contains(schemes, scheme) || rest == "" {
+		s, _ := value.(string)
+		if scheme, rest, ok := strings.Cut(s, "://"); !ok || !slices.Contains(schemes, scheme) || rest == "" {
 			return errors.New(expected)
 		}
+		*target = s
 		return nil
 	}
 }
@@ -164,10 +170,11 @@ func command(target *[]string, getenv func(string) string) setter {
 		if !ok {
 			return list(target)(value)
 		}
-		var err error
-		if *target, err = shell.Fields(line, getenv); err != nil {
+		words, err := shell.Fields(line, getenv)
+		if err != nil {
 			return errors.New(`must be one program with its arguments; for a pipeline, write ["sh", "-c", "a | b"]`)
 		}
+		*target = words
 		return nil
 	}
 }

@@ -36,10 +36,21 @@ type Workspace struct {
 
 	Config   Config
 	Warnings []string // settings that were ignored or look wrong, for the user to read
+	Mistakes error    // what [OpenDespiteMistakes] passed over
 }
 
 // Open describes the workspace that holds dir, which is the current folder if empty.
 func Open(dir string, getenv func(string) string) (*Workspace, error) {
+	w, err := OpenDespiteMistakes(dir, getenv)
+	if err == nil && w.Mistakes != nil {
+		return nil, w.Mistakes
+	}
+	return w, err
+}
+
+// OpenDespiteMistakes is [Open] for a hook, which a typo must not stop: a setting that is wrong or refused keeps the
+// value of the layer below.
+func OpenDespiteMistakes(dir string, getenv func(string) string) (*Workspace, error) {
 	dir, err := resolveFolder(dir)
 	if err != nil {
 		return nil, err
