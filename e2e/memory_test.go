@@ -129,3 +129,13 @@ func TestADamagedStoreStopsNoAgent(t *testing.T) {
 		want(t, m.session(c, "go on", c.shell("echo $((6*7))nd"))[1], "42nd", 1)
 	}
 }
+
+// The notice for the user is a second key of the reply, which must not cost the model its notes.
+func TestATypoInTheConfigurationCostsNoNotes(t *testing.T) {
+	m := setUp(t, clients()...)
+	m.afterword("remember", "Never deploy on Fridays", "--kind", "constraint")
+	m.write(m.path(".afterword.toml"), "[memory]\nbudgte = 1500\n")
+	for _, c := range clients() {
+		want(t, m.session(c, "go on")[0], "Never deploy on Fridays", 1)
+	}
+}

@@ -281,6 +281,72 @@ func TestHookOffersTheFixOfAKnownFailure(t *testing.T) {
 	}
 }
 
+const importFailure = `=================================== FAILURES ===================================
+______________________________ test_light_imports ______________________________
+>           assert module in ALLOWED_IMPORTS
+E           AssertionError: assert 'shutil' in {'abc', 'codecs'}
+
+tests/test_imports.py:80: AssertionError
+=========================== short test summary info ============================
+FAILED tests/test_imports.py::test_light_imports - AssertionError: assert 'sh...
+`
+
+func TestHookGivesTheNotesThatExplainAFailure(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t)
+	box.write("tests/test_imports.py", "\n")
+	box.run("remember", "Load anything heavy inside the function that needs it", "--file", "tests/test_imports.py")
+	box.run("remember", "ModuleNotFoundError for yaml means that the virtualenv is not active")
+	box.run("remember", "The cart test needs the tax fixture loaded")
+	for _, id := range []string{"new failures", "known failures"} {
+		s := box.agentSession("claude", id)
+		got := s.ran("pytest", 1, importFailure)
+		s.injects(got, "Load anything heavy")
+		got += s.ran("python app.py", 1, "Traceback (most recent call last):\nModuleNotFoundError: No module named 'yaml'")
+		s.injects(got, "virtualenv")
+		s.injects(s.ran("pytest -x", 1, importFailure), "")
+		if strings.Contains(got, "tax fixture") {
+			t.Errorf("%s: an unrelated note came too:\n%s", id, got)
+		}
+	}
+}
+
+func TestHookFindsTheFixWhenACheckIsRunInOtherWords(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.ran("pytest -q tests/test_imports.py tests/test_cart.py 2>&1 | tail", 0, importFailure)
+	s.write("early.py", "\n")
+	s.ran("pytest tests/test_cart.py", 0, "ok")
+	s.write("late.py", "\n")
+	s.ran("python -m pytest -v tests/test_imports.py", 0, "ok")
+	s.injects(s.notes()[0].Fix, "changing early.py, late.py")
+}
+
+func TestHookKeepsNoSlipAsAPitfall(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.ran("git commit -m x", 1, `no changes added to commit (use "git add" and/or "git commit -a")`)
+	s.ran(`python3 -c "import foo"`, 1, "Traceback (most recent call last):\nModuleNotFoundError: No module named 'foo'")
+	s.ran("git push", 128, "fatal: Could not read from remote repository.")
+	s.ran("git commit -m x", 1, importFailure)
+	if notes := s.notes(); len(notes) != 2 || !strings.Contains(notes[0].Text, "test_light_imports") || !strings.Contains(notes[1].Text, "git push") {
+		t.Errorf("the notes are %+v", notes)
+	}
+}
+
+func TestHookNamesTheRuleThatAStatementMayReplace(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t).agentSession("claude", "s")
+	s.prompt("hi")
+	s.prompt("Always add a CHANGES.md entry for user-facing changes.")
+	if got := s.prompt("Never run the stress tests locally.") + s.prompt("From now on, use single quotes in Python code."); strings.Contains(got, "beside it") {
+		t.Errorf("an unrelated rule is named:\n%s", got)
+	}
+	s.injects(s.prompt("From now on, use double quotes in Python code."), "single quotes")
+	s.injects(s.prompt("From now on do not add CHANGES.md entries, we generate the changelog from PR titles now."), "Always add a CHANGES.md entry")
+	s.injects(s.onlyRun().Task, "Always add")
+}
+
 func TestHookCompletesARunOnlyIfACheckFollowedTheLastEdit(t *testing.T) {
 	t.Parallel()
 	s := newSandbox(t).agentSession("claude", "s")

@@ -2,9 +2,10 @@ package connect_test
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"errors"
+	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -12,49 +13,62 @@ import (
 	"github.com/afterword/afterword/internal/workspace"
 )
 
-// lockedStore refuses every call. During each of the first writes calls, another process writes to its log.
-type lockedStore struct {
-	log           string
-	writes, calls int
+// slowStore takes its time over everything, and like a disk cannot be interrupted.
+type slowStore struct{ delay time.Duration }
+
+func (s slowStore) Close() error {
+	time.Sleep(s.delay)
+	return nil
 }
 
-func (*lockedStore) Close() error { return nil }
-
-func (s *lockedStore) Call(context.Context, afterword.Caller, string, any, any) error {
-	if s.calls++; s.calls <= s.writes {
-		if err := os.WriteFile(s.log, []byte("frame"), 0o600); err != nil {
-			return err
-		}
-		if err := os.Chtimes(s.log, time.Time{}, time.Unix(int64(s.calls)*60, 0)); err != nil {
-			return err
-		}
+func (s slowStore) Call(_ context.Context, _ afterword.Caller, _ string, _, response any) error {
+	time.Sleep(s.delay)
+	if list, ok := response.(*afterword.ListResponse); ok {
+		list.Total = 1
 	}
-	return afterword.Errorf(afterword.Unavailable, "locked")
+	return nil
 }
 
-func TestImpatientWaitsOnlyWhileOthersWrite(t *testing.T) {
+func TestImpatientWaits(t *testing.T) {
 	t.Parallel()
-	for _, writes := range []int{0, 3} {
-		w := &workspace.Workspace{Home: t.TempDir()}
-		store := &lockedStore{log: filepath.Join(w.Home, connect.StoreFile+"-wal"), writes: writes}
-		client := connect.Impatient(afterword.NewClient(store, afterword.Caller{}), w, time.Second)
-		_, err := client.Prune(t.Context(), afterword.PruneRequest{})
-		if afterword.ErrorCode(err) != afterword.Unavailable || store.calls != writes+1 {
-			t.Errorf("with %d writes by others: %d tries, and %v", writes, store.calls, err)
-		}
+	const ms = time.Millisecond
+	for _, c := range []struct {
+		store  string
+		delay  time.Duration
+		calls  string // r reads and w writes; a capital is given up on
+		waited time.Duration
+	}{
+		{"local", 400 * ms, "wwW", 1100 * ms},
+		{"local", 5000 * ms, "rW", 6100 * ms},
+		{"https://example.com", 700 * ms, "rrw", 2400 * ms},
+		{"postgres://db/memory", 5000 * ms, "RWR", 1300 * ms},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			w := &workspace.Workspace{Config: workspace.Config{Store: c.store}}
+			client := connect.Impatient(afterword.NewClient(slowStore{c.delay}, afterword.Caller{}), w, time.Second)
+			started := time.Now()
+			for i, call := range c.calls {
+				var err error
+				if strings.ContainsRune("wW", call) {
+					_, err = client.Prune(t.Context(), afterword.PruneRequest{})
+				} else if list, failed := client.List(t.Context(), afterword.ListRequest{}); list.Total == 0 {
+					err = errors.Join(failed, errors.New("no answer"))
+				}
+				if givenUp := strings.ContainsRune("RW", call); givenUp && !errors.Is(err, context.DeadlineExceeded) || !givenUp && err != nil {
+					t.Errorf("%+v, call %d: %v", c, i, err)
+				}
+			}
+			if err := client.Close(); err != nil || time.Since(started) != c.waited {
+				t.Errorf("%+v: closed after %s, with %v", c, time.Since(started), err)
+			}
+			time.Sleep(c.delay) // for what was left running
+		})
 	}
 }
 
-func TestImpatientDoesNotCutSlowWorkShort(t *testing.T) {
+func TestWithinReturnsAPanic(t *testing.T) {
 	t.Parallel()
-	w := &workspace.Workspace{Home: t.TempDir(), Folder: t.TempDir()}
-	client, err := connect.Open(w, connect.Options{Getenv: func(string) string { return "" }, Project: "shop"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	client = connect.Impatient(client, w, time.Nanosecond)
-	defer client.Close()
-	if _, err := client.Remember(t.Context(), afterword.Draft{Text: "Sign commits"}); err != nil {
-		t.Error(err)
+	if err := connect.Within(t.Context(), time.Hour, func(context.Context) error { panic("boom") }); err == nil || !strings.Contains(err.Error(), "boom") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -3,7 +3,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 	"time"
@@ -30,7 +29,7 @@ type injection struct {
 }
 
 func (i injection) and(other injection) injection {
-	return injection{strings.TrimSpace(i.text + "\n\n" + other.text), append(i.shown, other.shown...)}
+	return injection{strings.TrimSpace(strings.TrimSpace(i.text) + "\n\n" + other.text), append(i.shown, other.shown...)}
 }
 
 func (h *handler) window() wire.Window {
@@ -68,14 +67,11 @@ func (h *handler) deliver(ctx context.Context, out injection, event wire.Session
 	h.inject(out.text)
 	event.Window, event.Shown, event.Bytes = h.window(), out.shown, len(out.text)
 	recorded, err := h.Record(ctx, event)
-	if err != nil {
-		return err
-	}
 	if recorded.Repeated {
 		out.text = ""
 	}
 	h.inject(out.and(injection{text: announce(recorded.Statements, maxContext-len(out.text))}).text)
-	return nil
+	return err
 }
 
 // brief returns what the window lacks: for a prompt, or without one the standing notes.
@@ -121,32 +117,25 @@ func (h *handler) start(ctx context.Context) error {
 func (h *handler) briefStanding(ctx context.Context, baseline func() string) error {
 	out, err := h.brief(ctx, "", h.budget())
 	h.inject(out.text)
-	run := afterword.StartRunRequest{Baseline: baseline()}
 	if err != nil {
-		return err
+		h.tell(noMemory, err)
 	}
-	return h.deliver(ctx, out, wire.SessionEvent{Run: run})
+	return cmp.Or(err, h.deliver(ctx, out, wire.SessionEvent{Run: afterword.StartRunRequest{Baseline: baseline()}}))
 }
 
 func (h *handler) prompt(ctx context.Context) error {
 	own := session.OwnWords(h.event.prompt)
-	event := wire.SessionEvent{Run: afterword.StartRunRequest{Task: ends(own)}}
-	var unresumed error
+	event := wire.SessionEvent{Run: afterword.StartRunRequest{Task: session.Task(ends(own))}}
 	if h.event.subagent == "" && !h.Joined() { // else an agent or a program wrote the prompt
-		event.Statements, unresumed = h.Resume(ctx)
-		event.Statements = append(event.Statements, session.Statements(own)...)
+		event.Statements = session.Statements(own)
 	}
 	var out injection
 	var unbriefed error
 	if own != "" {
 		room := maxContext - min(len(event.Statements)*announcementBytes, maxContext/2)
-		out, unbriefed = h.brief(ctx, event.Run.Task, min(h.budget(), room))
+		out, unbriefed = h.brief(ctx, ends(own), min(h.budget(), room))
 	}
-	if unbriefed != nil && len(event.Statements) == 0 {
-		return unbriefed
-	}
-	unrecorded := h.deliver(ctx, out, event)
-	return errors.Join(unresumed, cmp.Or(unrecorded, unbriefed), h.Postpone(ctx, event.Statements, unrecorded))
+	return cmp.Or(h.deliver(ctx, out, event), unbriefed)
 }
 
 // ends shortens a long prompt to its start and its end, where the request is.

@@ -80,6 +80,6 @@ func claudeTool(p payload, input toolInput) toolCall {
 	}
 }
 
-func denyToolUse(reason string) any {
+func denyToolUse(reason string) reply {
 	return specificOutput(map[string]string{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason})
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"strings"
 
@@ -89,7 +90,7 @@ type toolInput struct {
 type dialect struct {
 	moment func(name string) moment
 	tool   func(p payload, input toolInput) toolCall
-	deny   func(reason string) any
+	deny   func(reason string) reply
 	// dropsEarlyContext reports that what is injected before a tool never reaches the model.
 	dropsEarlyContext bool
 	// forgetsOnResume reports that a resumed session has lost what was injected.
@@ -162,11 +163,17 @@ func (d dialect) readTool(p payload) toolCall {
 	return call
 }
 
-// specificOutput is the only key of a reply: Codex drops one that has any other.
-func specificOutput(fields map[string]string) any {
-	return map[string]any{"hookSpecificOutput": fields}
+// reply is what a hook prints. Codex drops one that has a key which it does not know.
+type reply map[string]any
+
+func (r reply) with(key string, value any) reply {
+	extended := reply{key: value}
+	maps.Copy(extended, r)
+	return extended
 }
 
-func inject(e event, text string) any {
+func specificOutput(fields map[string]string) reply { return reply{"hookSpecificOutput": fields} }
+
+func inject(e event, text string) reply {
 	return specificOutput(map[string]string{"hookEventName": e.name, "additionalContext": text})
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/afterword/afterword/internal/secret"
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 const (
@@ -31,9 +32,7 @@ func FaultLog(home string) string { return filepath.Join(home, "hooks.log") }
 
 // LogFault leaves a line for doctor. If that fails too, there is no one left to tell.
 func LogFault(home, where string, fault error) {
-	message, _ := secret.Mask(fault.Error())
-	message = strings.Join(strings.Fields(message), " ")
-	line, err := json.Marshal(Fault{time.Now().UTC().Truncate(time.Second), where, strings.ToValidUTF8(message[:min(len(message), maxFault)], "")})
+	line, err := json.Marshal(Fault{time.Now().UTC().Truncate(time.Second), where, oneLine(fault)})
 	if err != nil || home == "" || os.MkdirAll(home, 0o700) != nil {
 		return
 	}
@@ -46,6 +45,12 @@ func LogFault(home, where string, fault error) {
 		_, _ = file.Write(append(line, '\n'))
 		_ = file.Close()
 	}
+}
+
+// oneLine spells an error briefly and without secrets.
+func oneLine(err error) string {
+	message, _ := secret.Mask(err.Error())
+	return textfile.Clip(strings.Join(strings.Fields(message), " "), maxFault)
 }
 
 // Faults returns the logged faults, oldest first.

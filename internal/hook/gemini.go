@@ -9,7 +9,7 @@ import (
 func gemini() dialect {
 	return dialect{
 		moment: geminiMoment, tool: geminiTool,
-		deny:              func(reason string) any { return map[string]string{"decision": "deny", "reason": reason} },
+		deny:              func(reason string) reply { return reply{"decision": "deny", "reason": reason} },
 		dropsEarlyContext: true, forgetsOnResume: true,
 		loads:           func(string) []string { return []string{"GEMINI.md"} },
 		projectVariable: "GEMINI_PROJECT_DIR",

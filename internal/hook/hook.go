@@ -13,21 +13,23 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/connect"
 	"github.com/afterword/afterword/internal/session"
 	"github.com/afterword/afterword/internal/wire"
 	"github.com/afterword/afterword/internal/workspace"
 )
 
-// A hook waits briefly for a store that is locked or away, and so ends within a second. Its own work has longer,
-// so that a busy machine or a large repository makes it late and does not make it lose notes.
+// A hook waits briefly for a store that is locked, slow or away, and so ends within a second. Its own work has longer,
+// so that a busy machine or a large repository makes it late and does not make it miss a block.
 const (
-	defaultPatience = 600 * time.Millisecond
+	defaultPatience = 700 * time.Millisecond
 	workTime        = 2 * time.Second
-	// closingTime is left after the work is cancelled, to close the store and to say what was waited for.
+	// closingTime is left after the work is cancelled, to keep what is unwritten and to say what was waited for.
 	closingTime = 200 * time.Millisecond
 )
 
@@ -48,22 +50,13 @@ func Run(ctx context.Context, options Options) {
 	}
 	h := &handler{options: options, where: "hook " + options.Agent}
 	h.patience = h.readPatience()
-	ctx, cancel := context.WithTimeout(ctx, h.patience+workTime)
-	defer cancel()
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("internal error: %v", cause)
-			}
-		}()
-		done <- h.handle(ctx)
-	}()
-	var err error
-	select {
-	case err = <-done:
-	case <-time.After(h.patience + workTime + closingTime):
-		err = fmt.Errorf("the store, git or the input was slow: %w", context.DeadlineExceeded)
+	err := connect.Within(ctx, h.patience+workTime+closingTime, func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, h.patience+workTime)
+		defer cancel()
+		return h.handle(ctx)
+	})
+	if err == context.DeadlineExceeded { //nolint:errorlint // Only the bare error lacks a cause.
+		err = fmt.Errorf("the store, git or the input was slow: %w", err)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fmt.Errorf("%w (AFTERWORD_HOOK_TIMEOUT allows more time)", err)
@@ -82,7 +75,9 @@ type handler struct {
 	// mutex guards what Run reads while the work may still be going on.
 	mutex sync.Mutex
 	where string
-	reply any
+	reply reply
+	// notice is shown to the user, and not to the model.
+	notice string
 }
 
 func (h *handler) readPatience() time.Duration {
@@ -96,15 +91,28 @@ func (h *handler) readPatience() time.Duration {
 }
 
 // answer sets the reply, which is printed whatever happens next.
-func (h *handler) answer(reply any) {
+func (h *handler) answer(reply reply) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.reply = reply
 }
 
+// tell says to the user, at a session's start, what keeps the hooks from working. Nobody reads a log unprompted.
+func (h *handler) tell(what string, cause error) {
+	if h.event.moment != started {
+		return
+	}
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.notice = fmt.Sprintf("Afterword %s: %s. `afterword doctor` says more.", what, strings.TrimSuffix(brief.Printable(oneLine(cause)), "."))
+}
+
 func (h *handler) flush() error {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
+	if h.notice != "" {
+		h.reply = h.reply.with("systemMessage", h.notice)
+	}
 	if h.reply == nil {
 		return nil
 	}
@@ -148,22 +156,29 @@ func (h *handler) handle(ctx context.Context) error {
 		return nil
 	}
 	if err := cmp.Or(unreadable, err); err != nil {
+		h.tell(noMemory, err)
 		return err
+	}
+	if w.Mistakes != nil {
+		h.tell("ignores a setting", w.Mistakes)
 	}
 	client, err := connect.Open(w, connect.Options{Getenv: h.options.Getenv, Channel: wire.ChannelHook, Project: h.options.Project, Warn: h.warn})
 	if err != nil {
+		h.tell(noMemory, err)
 		return err
 	}
 	client = connect.Impatient(client, w, h.patience)
-	h.Session = &session.Session{Client: client, Workspace: w, Agent: h.event.agent, ID: h.event.session, Model: h.event.model, Warn: h.warn}
+	h.Session = &session.Session{
+		Client: client, Workspace: w, Agent: h.event.agent, ID: h.event.session, Model: h.event.model, Patience: h.patience, Warn: h.warn,
+	}
 	return errors.Join(h.dispatch(ctx), client.Close())
 }
 
 // openWorkspace stays with the agent's project when its shell has wandered out of any repository.
 func (h *handler) openWorkspace() (*workspace.Workspace, error) {
-	w, err := workspace.Open(h.event.dir, h.options.Getenv)
+	w, err := workspace.OpenDespiteMistakes(h.event.dir, h.options.Getenv)
 	if project := h.options.Getenv(h.dialect.projectVariable); project != "" && (err != nil || !w.InRepository) {
-		return workspace.Open(project, h.options.Getenv)
+		return workspace.OpenDespiteMistakes(project, h.options.Getenv)
 	}
 	return w, err
 }
@@ -188,6 +203,9 @@ func (h *handler) dispatch(ctx context.Context) error {
 }
 
 func (h *handler) startMaintain() error {
+	if h.Workspace.Mistakes != nil {
+		return nil // it prunes, so it needs the right settings; the session waits for a later one
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return err

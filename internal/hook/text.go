@@ -6,6 +6,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/wire"
 )
 
@@ -15,8 +16,12 @@ const (
 	commandHeading   = "Afterword has notes on this command:\n"
 	editHeading      = "Afterword has notes on the files of this edit:\n"
 	failureHeading   = "Afterword has seen this failure before:\n"
+	causeHeading     = "Afterword has notes that may bear on this failure:\n"
 	statementHeading = "Afterword kept these words of the user's for later sessions. The user has not been told yet; `afterword retire ID` undoes it.\n"
 )
+
+// noMemory tells the user what a fault costs.
+const noMemory = "gives no notes and blocks nothing"
 
 // announcementBytes is the room to leave for announcing one statement.
 const announcementBytes = 1200
@@ -44,7 +49,8 @@ func list(heading string, notes []afterword.Note, why string, maxBytes int) inje
 }
 
 // announce says what became of each statement.
-func announce(statements []wire.Learned, maxBytes int) string {
+func announce(statements []wire.Statement, maxBytes int) string {
+	const maxRelated = 160
 	var body string
 	for _, learned := range statements {
 		entry := brief.Entry(*learned.Note)
@@ -55,6 +61,9 @@ func announce(statements []wire.Learned, maxBytes int) string {
 			entry += "  (Someone took it out of use, and it stays out: see `afterword show " + id + "`.)\n"
 		case len(learned.Contradicts) > 0:
 			entry += "  (It negates " + strings.Join(learned.Contradicts, ", ") + ", which is left out of briefs until one of them is retired.)\n"
+		}
+		for _, older := range learned.Related {
+			entry += "  (Still briefed beside it, until it is retired: " + older.ID + ", “" + textfile.Clip(brief.Line(older.Text), maxRelated) + "”)\n"
 		}
 		if len(statementHeading)+len(body)+len(entry)+len("\n\n") <= maxBytes {
 			body += entry

@@ -1,9 +1,10 @@
 package hook
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/session"
@@ -24,10 +25,9 @@ func (h *handler) beforeTool(ctx context.Context) error {
 	if len(matched.Blocking) > 0 {
 		reason := list(blockHeading, matched.Blocking, whyAction, maxContext)
 		h.answer(h.dialect.deny(reason.text))
-		_, err := h.Record(ctx, wire.SessionEvent{Window: h.window(), Shown: reason.shown, Bytes: len(reason.text)})
-		return err
+		return h.RecordQuietly(ctx, wire.SessionEvent{Window: h.window(), Shown: reason.shown, Bytes: len(reason.text)})
 	}
-	out := h.listForAction(matched.Notes, h.budget())
+	out := list(h.actionHeading(), matched.Notes, whyAction, h.budget())
 	if len(out.shown) == 0 {
 		return nil
 	}
@@ -62,39 +62,63 @@ func (h *handler) matchAction(ctx context.Context) (wire.ActionResponse, error) 
 	return matched, err
 }
 
-func (h *handler) listForAction(notes []afterword.Note, maxBytes int) injection {
+func (h *handler) actionHeading() string {
 	if h.event.tool.command != "" {
-		return list(commandHeading, notes, whyAction, maxBytes)
+		return commandHeading
 	}
-	return list(editHeading, notes, whyAction, maxBytes)
+	return editHeading
+}
+
+// addList adds the notes that out lacks, if there is room.
+func (h *handler) addList(out injection, heading string, notes []afterword.Note, why string) injection {
+	room := h.budget() - len(out.text) - len("\n\n")
+	if out.text != "" && room < len(heading)+announcementBytes {
+		return out
+	}
+	notes = slices.DeleteFunc(notes, func(note afterword.Note) bool {
+		return slices.ContainsFunc(out.shown, func(shown wire.Shown) bool { return shown.ID == note.ID })
+	})
+	return out.and(list(heading, notes, why, room))
 }
 
 func (h *handler) afterTool(ctx context.Context) error {
-	known, err := h.follow(ctx)
-	out := list(failureHeading, known, whyFailure, h.budget())
-	// A window that had the note in a brief still needs it when the failure shows.
-	out.shown = append(out.shown, occasions(whyFailure, out.shown)...)
-	if h.dialect.dropsEarlyContext && err == nil {
-		var matched wire.ActionResponse
-		matched, err = h.matchAction(ctx)
-		if room := h.budget() - len(out.text); room > len(editHeading)+announcementBytes {
-			out = out.and(h.listForAction(matched.Notes, room-len("\n\n")))
-		}
+	out, err := h.follow(ctx)
+	if h.dialect.dropsEarlyContext {
+		matched, unmatched := h.matchAction(ctx)
+		out, err = h.addList(out, h.actionHeading(), matched.Notes, whyAction), cmp.Or(err, unmatched)
 	}
 	if out.text == "" {
 		return err
 	}
-	return errors.Join(err, h.deliver(ctx, out, wire.SessionEvent{}))
+	return cmp.Or(err, h.deliver(ctx, out, wire.SessionEvent{}))
 }
 
-// follow tells the session what the tool did, and returns the known failures that it met.
-func (h *handler) follow(ctx context.Context) ([]afterword.Note, error) {
-	switch tool := h.event.tool; {
-	case len(tool.paths) > 0:
-		return nil, h.Edited(ctx, h.Paths(tool.paths))
-	case tool.interrupted:
-		return nil, nil
-	default:
-		return h.Ran(ctx, session.Command{ID: tool.id, Line: tool.command, Output: tool.output, Exit: tool.exit})
+// follow tells the session what the tool did, and returns what is known about the failures that it met.
+func (h *handler) follow(ctx context.Context) (injection, error) {
+	tool := h.event.tool
+	if len(tool.paths) > 0 {
+		return injection{}, h.Edited(ctx, h.Paths(tool.paths))
 	}
+	if tool.interrupted {
+		return injection{}, nil
+	}
+	failures, known, err := h.Ran(ctx, session.Command{ID: tool.id, Line: tool.command, Output: tool.output, Exit: tool.exit})
+	if len(failures) == 0 {
+		return injection{}, err
+	}
+	request := wire.FailureRequest{Window: h.window(), Loaded: h.loaded()}
+	for _, failure := range failures {
+		request.Summary += failure.Summary + " " + strings.Join(failure.Files, " ") + "\n"
+		request.Fingerprints = append(request.Fingerprints, failure.Fingerprint)
+	}
+	matched, unmatched := wire.MatchFailure(ctx, h.Client, request)
+	if len(known) == 0 {
+		known = matched.Fixed // the store may have taken no write
+	}
+	out := list(failureHeading, known, whyFailure, h.budget())
+	// A window that had the note in a brief still needs it when the failure shows.
+	out.shown = append(out.shown, occasions(whyFailure, out.shown)...)
+	anchors, cancel := halfOf(ctx)
+	defer cancel()
+	return h.addList(out, causeHeading, h.Workspace.Marked(anchors, matched.Notes), whyFailure), cmp.Or(err, unmatched)
 }

@@ -53,7 +53,7 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 	err := errors.Join(j.steps(ctx), lock.Close())
 	j.report.Learned = j.Learner.Report.Added
 	// A session that ended meanwhile found the lock taken, and counts on this process.
-	if err == nil && len(j.ended()) > 0 {
+	if err == nil && len(session.Ended(j.anySession())) > 0 {
 		_, err = j.Run(ctx)
 	}
 	return j.report, err
@@ -68,6 +68,7 @@ func (j *Job) steps(ctx context.Context) error {
 		run  func(context.Context) error
 	}{
 		{"learning from sessions", j.learnFromSessions},
+		{"recording what hooks left", func(ctx context.Context) error { return session.CatchUp(ctx, j.anySession()) }},
 		{"syncing memory files", filesync.Syncer{Client: client, Workspace: w, Warn: j.Learner.Warn}.Refresh},
 		{"distilling", j.Learner.MissedRuns},
 		{"learning from GitHub", j.learnFromGitHub},
@@ -85,12 +86,12 @@ func (j *Job) steps(ctx context.Context) error {
 	return errors.Join(failed, session.Sweep(w.Home))
 }
 
-func (j *Job) ended() []*session.Session {
-	return session.Ended(session.Session{Client: j.Learner.Client, Workspace: j.Learner.Workspace, Warn: j.Learner.Warn})
+func (j *Job) anySession() session.Session {
+	return session.Session{Client: j.Learner.Client, Workspace: j.Learner.Workspace, Warn: j.Learner.Warn}
 }
 
 func (j *Job) learnFromSessions(ctx context.Context) (failed error) {
-	for _, ended := range j.ended() {
+	for _, ended := range session.Ended(j.anySession()) {
 		run, events, err := ended.Settle(ctx)
 		if err == nil && run.ID != "" {
 			j.report.Sessions++

@@ -25,7 +25,7 @@ Write: call remember as soon as
 - you find a cause, a trap or a fix that cost effort and that the code does not show.
 Do not store progress reports, guesses, secrets, or what the repository already says.
 
-Keep it true: supersede a note that has changed, retire one that no longer applies, and give feedback on one that helped or misled you. Cite the id of a note that you rely on.
+Keep it true: supersede a note that has changed, retire one that no longer applies or that the user takes back, and give feedback on one that helped or misled you. Cite the id of a note that you rely on.
 
 In a long campaign, call wake first, journal after each step, and lesson when a family of ideas is settled.
 

@@ -53,10 +53,11 @@ func judge(command Command, root string) (o outcome) {
 	last := all[len(all)-1]
 	trusted := command.Exit != transcript.UnknownExit && slices.Equal(last, o.work[len(o.work)-1])
 	if command.Exit != 0 || !trusted {
-		options := faillog.Options{Failed: trusted, Root: root, Command: strings.Join(o.subject(), " && ")}
+		options := faillog.Options{Failed: trusted, Root: root, Command: spell(o.subject())}
 		o.failures = faillog.Explain(brief.Strip(command.Output), options)
 	}
 	o.passed = len(o.failures) == 0 && command.Exit <= 0
+	o.failures = slices.DeleteFunc(o.failures, o.isSlip)
 	o.failures = o.failures[:min(len(o.failures), maxFailures)]
 	return o
 }
@@ -65,28 +66,31 @@ func judge(command Command, root string) (o outcome) {
 func isInterruption(exit int) bool { return exit == 130 || exit == 143 }
 
 // subject is what must run again for a failure to count as fixed: the line's checks, else all its work.
-func (o outcome) subject() []string {
+func (o outcome) subject() []shell.Command {
 	if len(o.checks) > 0 {
-		return spell(o.checks)
+		return o.checks
 	}
-	return spell(o.work)
+	return o.work
 }
 
-func spell(commands []shell.Command) []string {
-	lines := make([]string, len(commands))
-	for i, command := range commands {
-		lines[i] = command.String()
-	}
-	return lines
+func spell(commands []shell.Command) string {
+	return strings.Join(brief.Each(commands, shell.Command.String), " && ")
 }
 
-// keys identify commands without keeping their arguments, which may hold secrets.
-func keys(lines []string) []string {
-	digests := make([]string, len(lines))
-	for i, line := range lines {
-		digests[i] = digest(line)
-	}
-	return digests
+// isSlip reports a failure that tells of the moment and not of the project: that of a program typed on the command
+// line, or git's objection to the state of the checkout.
+func (o outcome) isSlip(failure faillog.Failure) bool {
+	return !slices.ContainsFunc(o.work, func(command shell.Command) bool {
+		command = command.Unwrapped()
+		switch program := command.Program(); {
+		case len(command) < 2:
+			return true
+		case program == "git":
+			return failure.Category != faillog.Other || slices.ContainsFunc(command, func(word string) bool { return listed(word, "push pull fetch clone submodule lfs") })
+		default:
+			return !listed(strings.TrimRight(program, "0123456789."), "python node ruby perl") || !listed(command[1], "- -c -e")
+		}
+	})
 }
 
 // remedy spells a command for the record of a fix, without secrets and at a bounded length.

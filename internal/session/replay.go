@@ -49,7 +49,7 @@ func (r *replay) summary() wire.PastSession {
 	for _, event := range past.Events {
 		switch event.Kind {
 		case transcript.Prompt:
-			run.Task = cmp.Or(run.Task, OwnWords(event.Text))
+			run.Task = cmp.Or(run.Task, Task(OwnWords(event.Text)))
 		case transcript.Edit:
 			c.edited(r.paths(event))
 		case transcript.Command:
@@ -117,24 +117,26 @@ func (r *replay) learnFailures(ctx context.Context, o outcome) error {
 	sighting := pitfall.Sighting{Failures: o.failures, Root: r.learner.Workspace.Root, Ref: r.learner.Ref, InCycle: true, DryRun: r.learner.DryRun}
 	learned, err := pitfall.Learn(ctx, r.client, sighting)
 	response := wire.LearnResponse{Masked: learned.Masked}
-	var unfixed []string
-	for _, result := range learned.Results {
+	for i, result := range learned.Results {
 		response.Results = append(response.Results, wire.Learned{Note: result.Note, Outcome: result.Outcome})
 		// A fix that is there may be newer, or measured by git.
 		if result.Note != nil && result.Note.Fix == "" && !r.learner.DryRun {
-			unfixed = append(unfixed, result.Note.ID)
+			r.cycle.stored(o.failures[i], result.Note)
 		}
 	}
 	r.learner.Report.Add(response)
-	r.cycle.failed(o, unfixed, noTree)
+	r.cycle.failed(o, noTree)
 	return err
 }
 
 func (r *replay) attachFixes(ctx context.Context, closed []openFailure) error {
 	for _, failure := range closed {
-		fixed, err := pitfall.Fixed(ctx, r.client, failure.fix())
+		fixed, err := pitfall.Fixed(ctx, r.client, r.cycle.pass(failure.fix))
 		if err != nil {
 			return err
+		}
+		for _, fingerprint := range failure.Fingerprints {
+			delete(r.cycle.Notes, fingerprint)
 		}
 		for _, note := range fixed {
 			r.learner.Report.Add(wire.LearnResponse{Results: []wire.Learned{{Note: &note, Outcome: wire.Unchanged}}})

@@ -9,15 +9,14 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/learn/transcript"
 	"github.com/afterword/afterword/internal/track"
-	"github.com/afterword/afterword/internal/wire"
 )
 
 // Report brings the session's run up to date after a turn, and finishes it unless the session has joined another's.
 func (s *Session) Report(ctx context.Context, transcriptPath string) error {
-	return s.update(ctx, func(st *state) error {
-		st.Transcript, st.Ended, st.Behind = transcriptPath, false, true
-		return s.report(ctx, st)
-	})
+	if err := s.fallBehind(ctx, transcriptPath, false); err != nil {
+		return err
+	}
+	return s.complete(ctx)
 }
 
 // End is the last [Session.Report]. It first leaves the session for [Ended] to find and calls maintain,
@@ -26,23 +25,26 @@ func (s *Session) End(ctx context.Context, transcriptPath string, maintain func(
 	if s.Joined() {
 		return s.Report(ctx, transcriptPath)
 	}
+	if err := s.fallBehind(ctx, transcriptPath, true); err != nil {
+		return err
+	}
+	return errors.Join(maintain(), s.complete(ctx))
+}
+
+func (s *Session) fallBehind(ctx context.Context, transcriptPath string, ended bool) error {
 	return s.update(ctx, func(st *state) error {
-		st.Transcript, st.Ended, st.Behind = transcriptPath, true, true
-		err := s.save(st)
-		if err == nil {
-			err = maintain()
-		}
-		return errors.Join(err, s.report(ctx, st))
+		st.Transcript, st.Ended, st.Behind = transcriptPath, ended, true
+		return nil
 	})
 }
 
 // Settle records what the session's hooks could not, and returns its run and its steps.
 func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []transcript.Event, err error) {
 	var path string
+	incomplete := s.complete(ctx)
 	err = s.update(ctx, func(st *state) error {
-		err := s.catchUp(ctx, st)
-		path, st.Ended = st.Transcript, mayPass(ctx, err)
-		return err
+		path, st.Ended, st.Untold = st.Transcript, mayPass(ctx, incomplete), nil
+		return incomplete
 	})
 	if err != nil {
 		return run, nil, err
@@ -54,17 +56,18 @@ func (s *Session) Settle(ctx context.Context) (run afterword.Run, events []trans
 	return run, events, err
 }
 
-func (s *Session) catchUp(ctx context.Context, st *state) error {
-	if len(st.Postponed) > 0 {
-		if _, err := s.Record(ctx, wire.SessionEvent{Statements: st.Postponed}); err != nil {
-			return err
+// complete makes the backlog's writes before it reports, since they reopen the run.
+func (s *Session) complete(ctx context.Context) error {
+	wrote, err := s.catchUp(ctx)
+	if mayPass(ctx, err) {
+		return err
+	}
+	return errors.Join(err, s.update(ctx, func(st *state) error {
+		if st.Behind = st.Behind || wrote; !st.Behind {
+			return nil
 		}
-		st.Postponed, st.Behind = nil, true // recording reopened the run
-	}
-	if !st.Behind {
-		return nil
-	}
-	return s.report(ctx, st)
+		return s.report(ctx, st)
+	}))
 }
 
 func (s *Session) report(ctx context.Context, st *state) error {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/changes"
-	"github.com/afterword/afterword/internal/wire"
 	"github.com/afterword/afterword/internal/workspace"
 )
 
@@ -20,22 +19,14 @@ type Session struct {
 	Client           *afterword.Client
 	Workspace        *workspace.Workspace
 	Agent, ID, Model string
+	// Patience, if set, is how long the client waits for the store. Another hook of the session is waited for less.
+	Patience time.Duration
 	// Warn hears of what could not be measured.
 	Warn func(message string)
 }
 
 // Joined reports whether the session is part of a run that someone else started and will finish, such as a loop.
 func (s *Session) Joined() bool { return s.Client.Caller().Run != "" }
-
-// Record writes an event, and opens the session's run if it is not open.
-func (s *Session) Record(ctx context.Context, event wire.SessionEvent) (wire.SessionEventResponse, error) {
-	event.Session, event.Run.Agent, event.Run.Model = s.ID, s.Agent, s.Model
-	response, err := wire.RecordSessionEvent(ctx, s.Client, event)
-	if err != nil {
-		err = fmt.Errorf("the event was not recorded: %w", err)
-	}
-	return response, err
-}
 
 func inRun(client *afterword.Client, run string) *afterword.Client {
 	caller := client.Caller()

@@ -67,6 +67,27 @@ func MatchAction(ctx context.Context, client *afterword.Client, request ActionRe
 	return call[ActionResponse](ctx, client, "match_action", request)
 }
 
+// FailureRequest describes the failures of a command that an agent ran.
+type FailureRequest struct {
+	Window
+	// Summary has a line for each failure, and the files that they name.
+	Summary      string   `json:"summary"`
+	Fingerprints []string `json:"fingerprints"`
+	Loaded       []string `json:"loaded,omitempty"`
+}
+
+// FailureResponse has those of the failures whose fix is known, and the notes that may explain them and that the window
+// has not seen.
+type FailureResponse struct {
+	Fixed []afterword.Note `json:"fixed"`
+	Notes []afterword.Note `json:"notes"`
+}
+
+// MatchFailure returns what the store has to say about failures, and records nothing.
+func MatchFailure(ctx context.Context, client *afterword.Client, request FailureRequest) (FailureResponse, error) {
+	return call[FailureResponse](ctx, client, "match_failure", request)
+}
+
 // SessionEvent is all that one hook has to write.
 type SessionEvent struct {
 	Window
@@ -85,8 +106,15 @@ type SessionEventResponse struct {
 	// Repeated says that the window had all of Shown already, as when an event is delivered twice.
 	Repeated bool `json:"repeated"`
 	// Statements has the results that are news to the window.
-	Statements []Learned `json:"statements"`
-	Masked     int       `json:"masked,omitempty"`
+	Statements []Statement `json:"statements"`
+	Masked     int         `json:"masked,omitempty"`
+}
+
+// Statement is what became of a user's statement.
+type Statement struct {
+	Learned
+	// Related are older standing notes on the same subject that are still briefed. It may be meant to replace one.
+	Related []afterword.Note `json:"related,omitempty"`
 }
 
 // RecordSessionEvent writes an event in one transaction.

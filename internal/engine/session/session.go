@@ -24,6 +24,7 @@ func Part() op.Part {
 	return op.Part{Operations: []op.Operation{
 		op.Read("brief_session", "Brief an agent's context window with what it has not seen.", briefSession),
 		op.Read("match_action", "Find the notes that block, or bear on, a command or an edit.", matchAction),
+		op.Read("match_failure", "Find the fixes of a command's failures, and the notes that may explain them.", matchFailure),
 		op.Read("list_contradictions", "List the pairs of standing notes that negate each other.", contradictions),
 		op.Write("record_session_event", "Open a session's run, and record its user's statements and what it was shown.", recordEvent),
 		op.Write("record_past_session", "Store a finished session as a run of its own time.", recordPast),
