@@ -10,6 +10,7 @@ import (
 	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/learn/convention"
 	"github.com/afterword/afterword/internal/learn/selfreview"
+	"github.com/afterword/afterword/internal/textfile"
 	"github.com/afterword/afterword/internal/wire"
 	"github.com/afterword/afterword/internal/workspace"
 )
@@ -112,6 +113,9 @@ func (l *Learner) SelfReview(ctx context.Context, name, text string) error {
 		return afterword.Errorf(afterword.Invalid, "%s: %v", name, err)
 	}
 	l.Report.Masked += report.Masked
+	if report.Cut {
+		l.warn("%s: only its first %s is read", name, textfile.Size(selfreview.MaxProse))
+	}
 	if report.Omitted > 0 {
 		l.warn("%s: only the first %d findings are learned; %d more were left out", name, selfreview.MaxFindings, report.Omitted)
 	}

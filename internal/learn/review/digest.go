@@ -23,8 +23,10 @@ const (
 )
 
 const (
-	maxQuote = 2000 // bytes
-	minLine  = 12   // bytes; a shorter line of code says nothing
+	maxBody  = 256 << 10 // bytes judged of one remark; GitHub allows no more
+	maxItems = 100       // judged of one summary
+	maxQuote = 2000      // bytes
+	minLine  = 12        // bytes; a shorter line of code says nothing
 )
 
 // Trust says whose words may reach a prompt before someone has accepted them.
@@ -74,7 +76,7 @@ func Digest(remarks []Remark, trust Trust) (Result, error) {
 		// Masking comes first, because half a secret no longer looks like one.
 		body, masked := secret.Mask(remarks[i].Body)
 		r := new(remarks[i])
-		r.Body = body
+		r.Body = textfile.Clip(body, maxBody)
 		verdicts, why := threads.read(r)
 		if len(verdicts) == 0 {
 			result.Skipped[why]++
@@ -155,7 +157,7 @@ func (t threads) retracted(r *Remark) bool {
 	var retracted, accepted bool
 	c := cuePatterns()
 	for _, reply := range t.replies[r.ID] {
-		prose := paragraphs(reply.Body)
+		prose := paragraphs(textfile.Clip(reply.Body, maxQuote))
 		if len(prose) == 0 {
 			continue
 		}
@@ -207,7 +209,7 @@ func topics(prose []paragraph) [][]paragraph {
 			rest = append(rest, p)
 		}
 	}
-	return append([][]paragraph{rest}, items...)
+	return append([][]paragraph{rest}, items[:min(len(items), maxItems)]...)
 }
 
 func finding(r *Remark, v verdict, trusted bool) wire.Finding {

@@ -97,6 +97,16 @@ func TestEachReviewFromGHHasItsOwnLink(t *testing.T) {
 	}
 }
 
+func TestAHugeRemarkIsJudgedByItsStart(t *testing.T) {
+	t.Parallel()
+	if got := texts(t, summary(changesRequested, strings.Repeat("- "+rule+"\n", maxItems+1))); len(got) != maxItems {
+		t.Errorf("got %d notes", len(got))
+	}
+	if got := texts(t, inline(strings.Repeat("\n", maxBody)+rule)); got != nil {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestASecretIsMaskedBeforeTheQuoteIsCut(t *testing.T) {
 	t.Parallel()
 	const token = "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"

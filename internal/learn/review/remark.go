@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 // The states of a review that matter here. An inline or conversation comment has no state.
@@ -64,7 +66,7 @@ func Parse(text string) ([]Remark, error) {
 		case errors.Is(err, io.EOF):
 			return remarks, nil
 		case err != nil:
-			return nil, fmt.Errorf("line %d: bad JSON: %w", lineOf(text, err), err)
+			return nil, textfile.JSONError(text, err)
 		}
 		found, err := collect(value, "", 0)
 		if err != nil {
@@ -72,14 +74,6 @@ func Parse(text string) ([]Remark, error) {
 		}
 		remarks = append(remarks, found...)
 	}
-}
-
-func lineOf(text string, err error) int {
-	end := len(text)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		end = min(end, int(syntax.Offset))
-	}
-	return 1 + strings.Count(strings.TrimRight(text[:end], "\n"), "\n")
 }
 
 // maxNesting is deeper than any of GitHub's forms; each level decodes its input again.

@@ -22,13 +22,19 @@ type splitter struct {
 func entries(text string) []entry {
 	var s splitter
 	lines := strings.Split(text, "\n")
-	fenced := false
+	lastFence := len(lines) - 1
+	for lastFence > 0 && !isFence(lines[lastFence]) {
+		lastFence--
+	}
+	fenced, endsInFence := false, strings.TrimSpace(strings.Join(lines[lastFence+1:], "")) == ""
 	for i, raw := range lines {
 		line := strings.TrimSpace(raw)
 		switch {
-		case strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~"):
+		case isFence(line):
 			// Agents like to wrap a whole answer in a fence.
-			fenced = !fenced && i > 0 && len(s.entries) > 0 && !strings.HasSuffix(line, "markdown")
+			language := strings.TrimLeft(line, "`~")
+			wraps := language == "markdown" || len(s.entries) == 0 && (language == "" || endsInFence)
+			fenced = !fenced && !wraps && i < lastFence
 		case fenced, isRule(line) && line != "":
 		case line == "":
 			s.blank = true
@@ -39,6 +45,11 @@ func entries(text string) []entry {
 		}
 	}
 	return s.entries
+}
+
+func isFence(line string) bool {
+	line = strings.TrimSpace(line)
+	return strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~")
 }
 
 func isRule(line string) bool { return strings.Trim(line, "-=*_|: \t") == "" }

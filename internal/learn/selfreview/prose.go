@@ -88,13 +88,13 @@ func (e entry) problem(root string) (problem, bool) {
 // complaint reports whether text names a fault, and how many of its words are neither an all-clear nor narration.
 func complaint(text string) (troubled bool, words int) {
 	p := prosePatterns()
-	cleared := false
+	cleared, excepts := false, p.exception.MatchString(text)
 	for _, clause := range p.clause.Split(strings.ReplaceAll(text, "’", "'"), -1) {
 		if p.clean.MatchString(clause) && !p.lacking.MatchString(clause) {
 			cleared = true
 		} else if !p.narration.MatchString(clause) {
 			// What follows "No issues, but" is one, whatever its words.
-			troubled = troubled || p.trouble.MatchString(clause) || cleared && p.exception.MatchString(text)
+			troubled = troubled || p.trouble.MatchString(clause) || cleared && excepts
 			unspaced := (len(clause) - utf8.RuneCountInString(clause)) / 4 // about two Chinese characters a word
 			words += max(len(strings.Fields(p.file.ReplaceAllString(clause, ""))), unspaced)
 		}
@@ -105,24 +105,35 @@ func complaint(text string) (troubled bool, words int) {
 // text is the entry on one line, without its ratings.
 func (e entry) text() string {
 	p := prosePatterns()
-	lines := e.lines
-	if strings.HasPrefix(lines[0], "|") {
+	lines, isRow := e.lines, strings.HasPrefix(e.lines[0], "|")
+	if isRow {
 		lines = slices.DeleteFunc(strings.Split(strings.Trim(lines[0], "| "), "|"), func(cell string) bool {
 			return strings.Trim(p.severity.ReplaceAllString(strings.TrimSpace(cell)+":", ""), "0123456789:") == ""
 		})
 	}
-	text := ""
+	var words []string
 	for i, line := range lines {
 		field := p.field.FindStringSubmatch(line)
 		if field != nil && field[1] != "" {
 			continue
 		}
-		if text != "" && !strings.ContainsAny(text[len(text)-1:], ".:;,!?") && (field != nil || i == 1 && e.titled || len(lines) != len(e.lines)) {
-			text += "."
+		if len(words) > 0 && (field != nil || i == 1 && e.titled || isRow) {
+			words[len(words)-1] = closed(words[len(words)-1], isRow)
 		}
-		text += " " + strings.TrimSpace(p.severity.ReplaceAllString(line, ""))
+		words = append(words, strings.Fields(p.severity.ReplaceAllString(line, ""))...)
 	}
-	return strings.Join(strings.Fields(text), " ")
+	return strings.Join(words, " ")
+}
+
+// closed ends a part of an entry with a mark. A cell that ends in a file's name introduces the next.
+func closed(word string, inRow bool) string {
+	switch {
+	case strings.ContainsAny(word[len(word)-1:], ".:;,!?"):
+		return word
+	case inRow && len(filesIn(word, "")) > 0:
+		return word + ":"
+	}
+	return word + "."
 }
 
 // filesIn returns the paths that text names. A dotted word counts with a line number or a source file's extension.

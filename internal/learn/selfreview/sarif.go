@@ -2,9 +2,6 @@ package selfreview
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"net/url"
 	"slices"
 	"strconv"
@@ -48,24 +45,16 @@ type sarifResult struct {
 }
 
 // readSARIF returns a problem for each message of each rule, errors first, with the files that it was raised in.
-func readSARIF(text, root string) ([]problem, error) {
-	var log struct{ Runs []sarifRun }
-	err := json.Unmarshal([]byte(text), &log)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: bad JSON: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
-	}
-	if log.Runs == nil {
-		return nil, errNotSARIF
-	}
-	if err != nil {
-		return nil, fmt.Errorf("not SARIF 2.1: %w", err)
-	}
-
+func readSARIF(runs []sarifRun, root string) []problem {
 	var problems []problem
 	index, rank := map[string]int{}, map[string]int{}
-	for _, run := range log.Runs {
+	for _, run := range runs {
+		rules := map[string]sarifRule{}
+		for _, rule := range slices.Backward(run.Tool.Driver.Rules) {
+			rules[rule.ID] = rule
+		}
 		for _, result := range run.Results {
-			rule := run.ruleOf(&result)
+			rule := run.ruleOf(&result, rules)
 			level := cmp.Or(result.Level, rule.DefaultConfiguration.Level, "warning")
 			message := result.Message.spell(&rule)
 			if message == "" || level == "none" || !result.stands() {
@@ -79,13 +68,12 @@ func readSARIF(text, root string) ([]problem, error) {
 				index[p.text], rank[p.text] = len(problems), slices.Index([]string{"note", "warning", "error"}, level)
 				problems = append(problems, p)
 			}
-			if first := &problems[index[p.text]]; len(first.files) < maxFiles {
-				first.files = addFile(first.files, run.fileOf(&result), root)
-			}
+			first := &problems[index[p.text]]
+			first.files = addFile(first.files, run.fileOf(&result), root)
 		}
 	}
 	slices.SortStableFunc(problems, func(a, b problem) int { return rank[b.text] - rank[a.text] })
-	return problems, nil
+	return problems
 }
 
 // stands reports whether a result is a failure that is still there and that nobody has waved through.
@@ -94,13 +82,13 @@ func (r *sarifResult) stands() bool {
 	return (r.Kind == "" || r.Kind == "fail") && r.BaselineState != "absent" && !suppressed
 }
 
-func (run *sarifRun) ruleOf(result *sarifResult) sarifRule {
+func (run *sarifRun) ruleOf(result *sarifResult, byID map[string]sarifRule) sarifRule {
 	rules := run.Tool.Driver.Rules
 	if i := result.RuleIndex; i != nil && *i >= 0 && *i < len(rules) {
 		return rules[*i]
 	}
-	if i := slices.IndexFunc(rules, func(rule sarifRule) bool { return rule.ID == result.RuleID }); i >= 0 {
-		return rules[i]
+	if rule, ok := byID[result.RuleID]; ok {
+		return rule
 	}
 	return sarifRule{ID: result.RuleID}
 }

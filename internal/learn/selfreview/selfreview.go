@@ -3,8 +3,6 @@
 package selfreview
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/fnv"
 	"path"
@@ -27,16 +25,20 @@ If there is none, write only: Nothing found.`
 const (
 	// MaxFindings keeps one noisy tool from flooding the store.
 	MaxFindings = 50
-	maxFiles    = 5
-	maxText     = 600
-	maxQuote    = 2000
+	// MaxProse is how much of a review in text or Markdown is read: many times what that many findings take.
+	MaxProse = 1 << 20
+
+	maxFiles = 5
+	maxText  = 600
+	maxQuote = 2000
 )
 
 // Report is what a review found.
 type Report struct {
 	Findings []wire.Finding
-	Omitted  int // findings beyond MaxFindings
-	Masked   int // secrets
+	Omitted  int  // findings beyond MaxFindings
+	Cut      bool // text beyond MaxProse was not read
+	Masked   int  // secrets
 }
 
 // problem is one finding as its reader sees it.
@@ -51,17 +53,20 @@ type problem struct {
 func Read(text, root string) (Report, error) {
 	var report Report
 	var problems []problem
-	if trimmed := strings.TrimSpace(text); isJSON(trimmed) {
-		var err error
-		if problems, err = readSARIF(trimmed, root); err != nil {
-			return Report{}, err
-		}
-	} else {
+	runs, err := sarifRuns(text)
+	switch {
+	case err != nil:
+		return Report{}, err
+	case runs != nil:
+		problems = readSARIF(runs, root)
+	default:
 		// Masking comes first, because a secret cut into lines no longer looks like one.
 		text, report.Masked = secret.Mask(text)
+		if report.Cut = len(text) > MaxProse; report.Cut {
+			text = text[:strings.LastIndexByte(text[:MaxProse], '\n')+1]
+		}
 		problems = readProse(text, root)
 	}
-
 	seen := map[string]bool{}
 	for _, p := range problems {
 		switch {
@@ -81,22 +86,13 @@ func Read(text, root string) (Report, error) {
 	return report, nil
 }
 
-var errNotSARIF = errors.New(`JSON, but not SARIF: it has no "runs"; give SARIF 2.1, Markdown or plain text`)
-
-// isJSON tells a document, even a broken one, from prose that opens with a label like "[high]".
-func isJSON(text string) bool {
-	rest := strings.TrimLeft(text, "[ \t\n")
-	return strings.HasPrefix(rest, "{") && strings.HasPrefix(strings.TrimSpace(rest[1:]), `"`) ||
-		strings.IndexAny(text, "[{") == 0 && json.Valid([]byte(text))
-}
-
 func (p problem) finding() wire.Finding {
 	f := wire.Finding{
 		Draft: afterword.Draft{
 			Kind:  afterword.KindPitfall,
 			Text:  textfile.Clip(p.text, maxText),
 			Quote: textfile.Clip(p.quote, maxQuote),
-			Files: p.files[:min(len(p.files), maxFiles)],
+			Files: p.files,
 		},
 		Channel: wire.ChannelSelfReview,
 	}
@@ -106,8 +102,11 @@ func (p problem) finding() wire.Finding {
 	return f
 }
 
-// addFile appends a path as the repository knows it, unless it is there already or leads outside.
+// addFile appends a path as the repository knows it, unless it is there already, leads outside or is one too many.
 func addFile(files []string, name, root string) []string {
+	if len(files) == maxFiles {
+		return files
+	}
 	name = strings.ReplaceAll(name, `\`, "/")
 	if root != "" {
 		name = strings.TrimPrefix(name, strings.TrimSuffix(filepath.ToSlash(root), "/")+"/")

@@ -55,7 +55,7 @@ func TestProse(t *testing.T) {
 		"## Findings\n### 1. Rows are never closed (High)\n**File:** `db/list.go:12`\n**Severity:** high\n\nEach call keeps a connection.\n```go\nrows, _ := q()\n```\n**Fix:** defer rows.Close()\n## Verdict\nNot ready.": {
 			"Rows are never closed. File: `db/list.go` Each call keeps a connection. Fix: defer rows.Close() [db/list.go]"},
 		"| # | Severity | Where | What |\n|---|---|---|---|\n| 1 | High | web/pay.ts:8 | the promise is not awaited |\n": {
-			"web/pay.ts. the promise is not awaited [web/pay.ts]"},
+			"web/pay.ts: the promise is not awaited [web/pay.ts]"},
 		"### `api/user.rb`\n- The password is compared in variable time\n":                        {"The password is compared in variable time [api/user.rb]"},
 		"No dead code found, but the retry loop never backs off.":                                 {"No dead code found, but the retry loop never backs off. []"},
 		"No error handling around the upload in ../other/x.go":                                    {"No error handling around the upload in ../other/x.go []"},
@@ -65,6 +65,8 @@ func TestProse(t *testing.T) {
 		"**Dead code:** none\n**Errors:** that of Commit is dropped in a.go\n**Tests:** adequate": {"Errors: that of Commit is dropped in a.go [a.go]"},
 		"No issues in a.go, but b.go reads the whole table.":                                      {"No issues in a.go, but b.go reads the whole table. [a.go b.go]"},
 		"- `a.ts` (line 42): tokens are compared with ==":                                         {"`a.ts`: tokens are compared with == [a.ts]"},
+		"- a.go:1: the key is wrong\n```json\n{\"a\": \"runs\"}\n```":                             {"a.go: the key is wrong [a.go]"},
+		"```json\n{\"a\": 1}\n```\n- a.go:1: the key is lost":                                     {"a.go: the key is lost [a.go]"},
 		"[high] Errors are not handled properly by the importer":                                  {"Errors are not handled properly by the importer []"},
 	} {
 		if diff := cmp.Diff(want, read(t, text)); diff != "" {
@@ -87,14 +89,24 @@ const sarif = `{"version":"2.1.0","runs":[{
 func TestSARIF(t *testing.T) {
 	t.Parallel()
 	want := []string{"name reaches a query (sql) [db/q.go]", "Close is not checked (errcheck) [my cart/a.go b.go]"}
-	if diff := cmp.Diff(want, read(t, sarif)); diff != "" {
-		t.Error(diff)
+	for name, text := range map[string]string{
+		"alone":               sarif,
+		"in a fence":          "Here it is:\n```json\n" + sarif + "\n```\n",
+		"amid a tool's lines": "npm warn exec installing\n{\"level\":\"info\"}\n" + sarif + "\n2 issues:\n* errcheck: 2\n",
+		"after another":       `{"runs":[{"results":[]}]}` + sarif,
+	} {
+		if diff := cmp.Diff(want, read(t, text)); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
 	}
 }
 
 func TestOtherJSONIsRefused(t *testing.T) {
 	t.Parallel()
-	for text, want := range map[string]string{`{"issues":[]}`: "not SARIF", `[{"a":1}]`: "not SARIF", "{\n\"runs\": [": "line 2", `{"runs":[{"results":3}]}`: "not SARIF"} {
+	for text, want := range map[string]string{
+		`{"issues":[]}`: "not SARIF", `[{"a":1}]`: "not SARIF", "{\n\"runs\": [": "line 2", `{"runs":[{"results":3}]}`: "not SARIF",
+		"```json\n{\"issues\":[]}\n```": "not SARIF", "a banner\n" + sarif[:100]: "line 3", sarif + "\n" + sarif[:30]: "line 12",
+	} {
 		if _, err := Read(text, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
@@ -109,6 +121,17 @@ func TestAFloodIsCappedAndCounted(t *testing.T) {
 	}
 	if report, _ := Read(text.String(), ""); len(report.Findings) != MaxFindings || report.Omitted != 7 {
 		t.Errorf("got %d, omitted %d", len(report.Findings), report.Omitted)
+	}
+}
+
+func TestHugeProseIsCutAndSaysSo(t *testing.T) {
+	t.Parallel()
+	const first, last = "a.go:1: the lock is held\n", "b.go:1: the lock is held\n"
+	for size, want := range map[int]int{MaxProse: 2, MaxProse + 1: 1} {
+		report, _ := Read(first+strings.Repeat("\n", size-len(first+last))+last, "")
+		if len(report.Findings) != want || report.Cut != (want == 1) {
+			t.Errorf("%d bytes gave %+v", size, report)
+		}
 	}
 }
 
