@@ -21,9 +21,12 @@ import (
 // A row holds a table's columns by name, as text: each release of Pilot has its own set.
 type row map[string]string
 
+// number is zero for what is absent, NULL or no sane figure.
 func (r row) number(column string) float64 {
-	value, _ := strconv.ParseFloat(r[column], 64) // absent or NULL is zero
-	return max(value, 0)
+	if value, _ := strconv.ParseFloat(r[column], 64); value > 0 && value <= maxCount {
+		return value
+	}
+	return 0
 }
 
 func (r row) count(column string) int64 { return int64(r.number(column)) }
@@ -32,8 +35,8 @@ func (r row) count(column string) int64 { return int64(r.number(column)) }
 func parseTime(text string) time.Time {
 	fields := strings.Fields(text)
 	text = strings.Join(fields[:min(len(fields), 3)], " ")
-	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateTime + " -0700", time.DateTime + "Z07:00"} {
-		if at, err := time.Parse(layout, text); err == nil {
+	for _, layout := range []string{time.RFC3339, time.DateTime, time.DateTime + " -0700", time.DateTime + "Z07:00", "2006-01-02T15:04:05-0700"} {
+		if at, err := time.Parse(layout, text); err == nil && at.Unix() > 0 && at.Year() < 9999 {
 			return at.UTC()
 		}
 	}
@@ -143,7 +146,7 @@ func execution(r row) Run {
 	}
 	run.StartedAt = cmp.Or(run.StartedAt, run.FinishedAt)
 	// Pilot writes zero for a cost that it does not know.
-	if cost := r.number("estimated_cost_usd"); cost > 0 {
+	if cost := r.number("estimated_cost_usd"); cost > 0 && cost <= maxUSD {
 		run.CostUSD, run.CostEstimated = &cost, true
 	}
 	return run

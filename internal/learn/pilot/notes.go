@@ -77,7 +77,7 @@ func (p pattern) note() Note {
 		note.addContext(p.Metadata.Context)
 	}
 	if len(p.Examples) > 0 && note.Text != "" {
-		note.Text += "\nExample: " + shorten(strings.Join(p.Examples[:min(len(p.Examples), 3)], "; "), 600)
+		note.Text += "\nExample: " + shorten(strings.Join(p.Examples[:min(len(p.Examples), 3)], "; "), maxAside)
 	}
 	return note
 }
@@ -98,7 +98,7 @@ func (d *Data) addMemories(rows []row) {
 
 func newNote(ref string, kind afterword.Kind, text string, confidence float64, created string) Note {
 	return Note{Occurrences: 1, Finding: wire.Finding{
-		Draft:   afterword.Draft{Text: shorten(text, 12<<10), Kind: kind, Ref: ref, Tags: []string{"pilot"}},
+		Draft:   afterword.Draft{Text: shorten(text, maxText), Kind: kind, Ref: ref, Tags: []string{"pilot"}},
 		Channel: wire.ChannelImport,
 		At:      parseTime(created),
 		// Zero would ask for the default, which is full confidence.
@@ -113,7 +113,7 @@ func (n *Note) addContext(context string) {
 	case isRelativeFile(context):
 		n.Files = append(n.Files, context)
 	default:
-		n.Text += " (" + shorten(context, 600) + ")"
+		n.Text += " (" + shorten(context, maxAside) + ")"
 	}
 }
 
@@ -137,12 +137,4 @@ func titled(title, body string) string {
 		return cmp.Or(body, title)
 	}
 	return title + ": " + body
-}
-
-// shorten cuts what a note could not hold, and says so. The whole stays in Pilot's folder, under the note's Ref.
-func shorten(text string, limit int) string {
-	if text = strings.TrimSpace(text); len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + " [cut; the rest is in Pilot's data]"
-	}
-	return text
 }

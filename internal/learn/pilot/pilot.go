@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -61,12 +60,17 @@ func Read(ctx context.Context, dir string) (*Data, error) {
 	if err := errors.Join(readJSON(filepath.Join(dir, patternsFile), &patterns), readJSON(filepath.Join(dir, graphFile), &nodes)); err != nil {
 		return nil, err
 	}
+	return assemble(tables, patterns, nodes), nil
+}
+
+func assemble(tables map[string][]row, patterns []pattern, nodes []node) *Data {
 	data := &Data{Runs: runs(tables)}
 	data.addPatterns(append(storedPatterns(tables), patterns...))
 	data.addMemories(tables["memories"])
 	data.addGraph(nodes)
+	data.fitLimits()
 	data.unifyProjects()
-	return data, nil
+	return data
 }
 
 func locate(dir string) (string, error) {
@@ -92,11 +96,8 @@ func readJSON(path string, into any) error {
 		return err
 	}
 	if err := json.Unmarshal([]byte(text), into); err != nil {
-		where := path
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			where = fmt.Sprintf("%s:%d", path, 1+strings.Count(text[:syntax.Offset], "\n"))
-		}
-		return afterword.Errorf(afterword.Invalid, "%s is not the JSON array that Pilot writes (%v): repair it, or move it away to import the rest", where, err)
+		return afterword.Errorf(afterword.Invalid, "%s, %v. It is not the JSON array that Pilot writes: repair it, or move it away to import the rest",
+			path, textfile.JSONError(text, err))
 	}
 	return nil
 }
@@ -125,7 +126,7 @@ func (d *Data) unifyProjects() {
 	}
 	folders, ambiguous := map[string]string{}, map[string]bool{}
 	for _, project := range projects {
-		*project = strings.TrimRight(*project, `/\`)
+		*project = strings.TrimSpace(strings.TrimRight(*project, `/\`))
 		if name := baseName(*project); isFolder(*project) {
 			ambiguous[name] = ambiguous[name] || folders[name] != "" && folders[name] != *project
 			folders[name] = *project

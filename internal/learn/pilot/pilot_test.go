@@ -86,30 +86,11 @@ func TestOtherFoldersAreRefusedWithTheCause(t *testing.T) {
 	for dir, want := range map[string]string{
 		t.TempDir(): "~/.pilot/data",
 		folder(t, map[string]string{"pilot.db": strings.Repeat("text", 999)}): "pilot.db",
-		folder(t, map[string]string{"knowledge.json": "[\n{,"}):               "knowledge.json:2",
+		folder(t, map[string]string{"knowledge.json": "[\n{,"}):               "knowledge.json, line 2",
 		folder(t, map[string]string{"global_patterns.json": `{"a": 1}`}):      "global_patterns.json",
 	} {
 		if _, err := pilot.Read(t.Context(), dir); afterword.ErrorCode(err) != afterword.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-}
-
-func FuzzGraph(f *testing.F) {
-	f.Add(`[{"id":"a","type":"pitfall","title":"t","relations":["a","b"]},{"id":"b","type":"file","title":"x.go"}]`)
-	f.Fuzz(func(t *testing.T, text string) {
-		dir := t.TempDir()
-		if err := os.WriteFile(filepath.Join(dir, "knowledge.json"), []byte(text), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		data, err := pilot.Read(t.Context(), dir)
-		if err != nil {
-			return
-		}
-		for _, note := range data.Notes {
-			if note.Text == "" || len(note.Projects) == 0 {
-				t.Errorf("%+v", note)
-			}
-		}
-	})
 }
