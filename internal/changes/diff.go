@@ -37,6 +37,11 @@ func Between(ctx context.Context, dir, from, to string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseNumstat(fields), nil
+}
+
+// parseNumstat reads the fields that git prints for --numstat -z.
+func parseNumstat(fields []string) []File {
 	var files []File
 	for i := 0; i < len(fields); i++ {
 		added, rest, _ := strings.Cut(fields[i], "\t")
@@ -47,7 +52,7 @@ func Between(ctx context.Context, dir, from, to string) ([]File, error) {
 		}
 		files = append(files, File{Path: path, Added: lineCount(added), Removed: lineCount(removed)})
 	}
-	return files, nil
+	return files
 }
 
 func lineCount(field string) int64 {
