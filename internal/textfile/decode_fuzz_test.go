@@ -1,6 +1,8 @@
 package textfile
 
 import (
+	"bytes"
+	"io"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -11,6 +13,9 @@ func FuzzDecodeGivesCleanTextThatCanBeWrittenBack(f *testing.F) {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
+		if printed, err := io.ReadAll(Output(bytes.NewReader(data))); err != nil || !utf8.Valid(printed) {
+			t.Fatalf("as output it is %q, %v", printed, err)
+		}
 		text, format, err := Decode("file", data)
 		if err != nil {
 			return

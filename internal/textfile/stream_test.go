@@ -29,13 +29,27 @@ func TestAStreamGivesTheCleanTextWhereverItsPiecesEnd(t *testing.T) {
 	}
 }
 
+func TestOutputIsRepairedAndKeepsItsRedrawing(t *testing.T) {
+	t.Parallel()
+	for printed, want := range map[string]string{
+		"caf\xe9 缓存\x00\n":    "café 缓存\x00\n",
+		"\ufeff1%\r100%\r\n":  "1%\r100%\r\n",
+		"a\rb\r":              "a\nb\n",
+		"\x00a\x00\r\x00\xe9": "a\né",
+	} {
+		if got, err := io.ReadAll(Output(iotest.OneByteReader(strings.NewReader(printed)))); err != nil || string(got) != want {
+			t.Errorf("%q gave %q, %v", printed, got, err)
+		}
+	}
+}
+
 func TestAStreamsRefusalsNameTheCause(t *testing.T) {
 	t.Parallel()
 	lines := strings.Repeat("a line\n", pieceSize/2)
 	for want, source := range map[string]io.Reader{
-		"f is binary":                   strings.NewReader(lines + "\x00"),
-		"f is over the limit of 1 MiB":  strings.NewReader(lines + lines),
-		"cannot read f: unexpected EOF": io.MultiReader(strings.NewReader(lines), iotest.ErrReader(io.ErrUnexpectedEOF)),
+		"f is binary, not text: line 131073": strings.NewReader(lines + "\x00"),
+		"f is over the limit of 1 MiB":       strings.NewReader(lines + lines),
+		"cannot read f: unexpected EOF":      io.MultiReader(strings.NewReader(lines), iotest.ErrReader(io.ErrUnexpectedEOF)),
 	} {
 		if _, err := io.ReadAll(Stream("f", source, 1<<20)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -74,6 +74,14 @@ func TestEveryFormOfALogReadsTheSame(t *testing.T) {
 	}
 }
 
+func TestARunnersLinesAreKnownWithNoBreakSpaces(t *testing.T) {
+	t.Parallel()
+	const log = "2026-01-05T10:00:01Z ##[group]Run make\n##[endgroup]\nquota used\n##[error]Process completed with exit code 1.\n"
+	if got := Explain(strings.ReplaceAll(log, " ", noBreakSpace), Options{}); len(got) != 1 || got[0].Command != "make" || got[0].Summary != "quota used" {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestUnreadableLogsAreRefusedWithTheCause(t *testing.T) {
 	t.Parallel()
 	random := make([]byte, 10_000)

@@ -94,8 +94,7 @@ func (c *testCase) describe(problem caseFailure, opts Options) Failure {
 	return f
 }
 
-// An xmlSource bounds an element's size, and repairs what test runners write and XML forbids:
-// control characters, and bytes that are not UTF-8.
+// An xmlSource bounds an element's size, and drops the control characters that test runners write and XML forbids.
 type xmlSource struct {
 	runes      *bufio.Reader
 	sinceToken int
@@ -107,13 +106,11 @@ func (s *xmlSource) Read(p []byte) (int, error) {
 	}
 	out := p[:0]
 	for len(out)+utf8.UTFMax <= len(p) {
-		r, size, err := s.runes.ReadRune()
+		r, _, err := s.runes.ReadRune()
 		if err != nil {
 			return len(out), err
 		}
 		switch {
-		case r == utf8.RuneError && size == 1:
-			r = '?'
 		case r == escape:
 			out, r = append(out, '^'), '['
 		case r < ' ' && !unicode.IsSpace(r), r == '\v', r == '\f':

@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/afterword/afterword/internal/textfile"
 )
@@ -35,10 +33,7 @@ func newLine(raw []byte) line {
 	if strings.HasPrefix(text, `{"Time":`) || strings.HasPrefix(text, `{"ImportPath":`) { // go test -json
 		text = string(visible(nil, []byte(gjson.Get(text, "Output").Str)))
 	}
-	if !utf8.ValidString(text) {
-		text = fromWindows1252(text)
-	}
-	text = strings.ReplaceAll(text, "\u00a0", " ") // as in a log copied from a web page
+	text = strings.ToValidUTF8(text, "") // a long line is cut anywhere
 	text = textfile.Clip(strings.TrimRightFunc(strings.TrimPrefix(text, "##[error]"), unicode.IsSpace), maxLine)
 	inner := text
 	if prefix := wrapperPrefix.find(text); prefix != nil {
@@ -111,20 +106,6 @@ func escapeLen(raw []byte) int {
 		return 1
 	}
 	return min(at+1, len(raw))
-}
-
-// fromWindows1252 decodes the bytes that are not UTF-8, and leaves the rest alone.
-func fromWindows1252(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		if r == utf8.RuneError && size == 1 {
-			r = charmap.Windows1252.DecodeByte(text[0])
-		}
-		out.WriteRune(r)
-		text = text[size:]
-	}
-	return out.String()
 }
 
 func hasPrefix(raw []byte, prefix string) bool {

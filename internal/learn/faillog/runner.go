@@ -175,7 +175,7 @@ func cutStamp(raw []byte) ([]byte, bool) {
 }
 
 func shown(raw []byte) string {
-	return textfile.Clip(strings.TrimSpace(fromWindows1252(string(visible(nil, raw[:min(len(raw), maxRawLine)])))), maxSummary/2)
+	return textfile.Clip(strings.TrimSpace(strings.ToValidUTF8(string(visible(nil, raw[:min(len(raw), maxRawLine)])), "")), maxSummary/2)
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

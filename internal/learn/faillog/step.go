@@ -10,6 +10,8 @@ import (
 const (
 	maxSteps   = 12   // bounds the work on a log that holds many failed jobs
 	originSpan = 1000 // lines within which a log from gh shows its prefix
+
+	noBreakSpace = "\u00a0"
 )
 
 // A step is one command of a CI job. Output with no runner around it is a single step.
@@ -41,6 +43,9 @@ func newSplitter(opts Options) *splitter {
 func (s *splitter) add(raw []byte) {
 	if s.full() {
 		return
+	}
+	if bytes.IndexByte(raw, noBreakSpace[0]) >= 0 { // as in a log copied from a web page
+		raw = bytes.ReplaceAll(raw, []byte(noBreakSpace), []byte(" "))
 	}
 	if s.count++; s.origin != nil || s.count <= originSpan {
 		raw = s.followOrigin(raw)

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 // ErrUnrecognized means that the input holds nothing that a known agent wrote as JSON.
@@ -72,8 +72,7 @@ func (p *parser) readFile(path string) error {
 
 // read finds the JSON values in r: one a line, or one indented over many lines, amid any other output.
 func (p *parser) read(r io.Reader) error {
-	// PowerShell redirects output as UTF-16.
-	lines := bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), 64<<10)
+	lines := bufio.NewReaderSize(textfile.Output(r), 64<<10)
 	var indented strings.Builder
 	for {
 		raw, err := readLine(lines)
@@ -108,9 +107,7 @@ func readLine(lines *bufio.Reader) (string, error) {
 	var line strings.Builder
 	for {
 		piece, err := lines.ReadSlice('\n')
-		if line.Len() < maxLine {
-			line.Write(piece)
-		}
+		line.Write(piece[:min(len(piece), maxLine-line.Len())])
 		if !errors.Is(err, bufio.ErrBufferFull) {
 			return line.String(), err
 		}

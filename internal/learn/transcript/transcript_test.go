@@ -2,6 +2,7 @@ package transcript_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -114,7 +115,7 @@ func TestEveryFormatTellsTheSameStory(t *testing.T) {
 		"gemini stream":     {geminiStream, "gemini", "flash", 1, 0, true},
 	} {
 		redirected, _ := utf16.NewEncoder().String(strings.ReplaceAll(c.text, "\n", "\r\n"))
-		for _, text := range []string{c.text, redirected, "\ufeff" + c.text} {
+		for _, text := range []string{c.text, redirected, "\ufeff" + c.text, redirected[2:], strings.ReplaceAll(c.text, "\n", "\r")} {
 			s := read(t, text)
 			if s.Agent != c.agent || s.ID != "s1" || s.Model != c.model || s.FinalText != "Done." || (s.Spend.Part != "") != c.partial {
 				t.Errorf("%s: %+v", name, s)
@@ -170,6 +171,26 @@ func TestAFileCutAnywhereNeverCountsMore(t *testing.T) {
 				t.Fatalf("cut at %d: %+v", cut, s)
 			}
 		}
+	}
+}
+
+func TestALineOverTheLimitIsSkippedAndTheRestIsRead(t *testing.T) {
+	t.Parallel()
+	const limit, opening, closing = 64 << 20, `{"type":"padding","text":"`, `"}`
+	padding := strings.Repeat("x", limit)
+	for skipped := range 2 {
+		long := padding[len(opening+closing)-skipped:]
+		s, err := transcript.Read(io.MultiReader(strings.NewReader(opening), strings.NewReader(long), strings.NewReader(closing+"\n"+claudeResult)))
+		if err != nil || s.Skipped != skipped || s.FinalText != "Done." {
+			t.Errorf("%d over the limit: got %+v, %v", skipped, s, err)
+		}
+	}
+}
+
+func TestWindows1252IsDecoded(t *testing.T) {
+	t.Parallel()
+	if s := read(t, strings.Replace(claudeResult, "Done.", "Caf\xe9", 1)); s.FinalText != "Café" {
+		t.Errorf("got %q", s.FinalText)
 	}
 }
 
