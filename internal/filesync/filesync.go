@@ -72,8 +72,8 @@ func (s Syncer) Name(path string) string {
 
 // Read reads the file at an absolute path. A missing file's error matches [fs.ErrNotExist].
 func (s Syncer) Read(path string) (Copy, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
-		return Copy{}, afterword.Errorf(afterword.Invalid, "%s is not a plain file", path)
+	if err := checkPlain(path); err != nil {
+		return Copy{}, err
 	}
 	text, _, err := textfile.Read(path, memfile.MaxBytes)
 	file := wire.FileCopy{Path: s.Name(path), Digest: digest(text)}
@@ -81,6 +81,14 @@ func (s Syncer) Read(path string) (Copy, error) {
 		file.Checkout, file.Branch = digest(s.Workspace.Root), s.Workspace.Branch
 	}
 	return Copy{file, path, text}, err
+}
+
+// checkPlain refuses a pipe or a device, whose reading might never end.
+func checkPlain(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
+		return afterword.Errorf(afterword.Invalid, "%s is not a plain file", path)
+	}
+	return nil
 }
 
 // Configured reads the memory files that the configuration names or matches.

@@ -39,10 +39,16 @@ type mirrored struct {
 	call  *op.Call
 	shelf string
 	all   []*note.Record
+	keys  []string // of all
 	byKey map[string]*note.Record
+	// digests, if set, are those of the whole shelf.
+	digests map[string]bool
 }
 
-func load(c *op.Call, path string) (*mirrored, error) {
+// manyNew is the number of new entries from which one pass over the shelf costs less than a query for each.
+const manyNew = 2000
+
+func load(c *op.Call, path string, entries int) (*mirrored, error) {
 	if path == "" {
 		return nil, afterword.Errorf(afterword.Invalid, "no memory file was named: give its path")
 	}
@@ -54,7 +60,15 @@ func load(c *op.Call, path string) (*mirrored, error) {
 	m.all, err = note.Select(c, `shelf = $1 AND file <> '' AND file = $2 ORDER BY num`, m.shelf, path)
 	for _, r := range m.all {
 		k := key(r.Text)
-		m.byKey[k] = likelier(m.byKey[k], r)
+		m.keys, m.byKey[k] = append(m.keys, k), likelier(m.byKey[k], r)
+	}
+	if err != nil || entries-len(m.byKey) < manyNew {
+		return m, err
+	}
+	digests, err := db.All(c.Tx, db.Column[string], `SELECT digest FROM notes WHERE shelf = $1`, m.shelf)
+	m.digests = make(map[string]bool, len(digests))
+	for _, digest := range digests {
+		m.digests[digest] = true
 	}
 	return m, err
 }
@@ -67,16 +81,16 @@ func likelier(older, newer *note.Record) *note.Record {
 	return newer
 }
 
-// find returns the note with an entry's words, also if it came from elsewhere, or the one that it was exported from, or nil.
-func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
-	found := m.byKey[key(entry.Text)]
+// find returns the note with an entry's words, whose key is k, also if it came from elsewhere, or the one that it was exported from, or nil.
+func (m *mirrored) find(entry wire.FileEntry, k string) (*note.Record, error) {
+	found := m.byKey[k]
 	if found != nil && found.Live() {
 		return found, nil
 	}
 	// An entry's kind is a guess, so a note of any kind with its words is its note.
-	var digests []string
-	for _, kind := range note.Kinds() {
-		digests = append(digests, note.Digest(kind, entry.Text))
+	digests := note.Digests(entry.Text)
+	if m.digests != nil && entry.Exported == "" && !slices.ContainsFunc(digests, func(digest string) bool { return m.digests[digest] }) {
+		return found, nil
 	}
 	var args db.Args
 	condition := `digest IN ` + db.List(&args, digests)
@@ -95,12 +109,12 @@ func (m *mirrored) find(entry wire.FileEntry) (*note.Record, error) {
 
 func fileNotes(c *op.Call, request wire.FileNotesRequest) (wire.FileNotesResponse, error) {
 	response := wire.FileNotesResponse{Notes: make([]wire.FileNote, len(request.Entries))}
-	m, err := load(c, request.Path)
+	m, err := load(c, request.Path, len(request.Entries))
 	if err != nil {
 		return response, err
 	}
 	for i, entry := range request.Entries {
-		r, err := m.find(entry)
+		r, err := m.find(entry, key(entry.Text))
 		if err != nil {
 			return response, err
 		}

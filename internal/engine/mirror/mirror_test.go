@@ -2,6 +2,7 @@ package mirror_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,20 @@ func (s store) expect(r wire.SyncFileRequest, counts wire.SyncCounts, active ...
 	}
 	if got := s.active(); len(got) != len(active) || slices.ContainsFunc(active, func(text string) bool { return got[text].ID == "" }) {
 		s.t.Errorf("active: got %v, want %q", got, active)
+	}
+}
+
+func TestALongFileFindsTheNotesThatCameFromElsewhere(t *testing.T) {
+	t.Parallel()
+	s := open(t)
+	stated := s.Note(afterword.Draft{Text: port, Kind: afterword.KindDecision})
+	texts := []string{port}
+	for i := range 2500 {
+		texts = append(texts, "lesson "+strconv.Itoa(i))
+	}
+	notes := enginetest.Must(wire.FileNotes(t.Context(), s.Client, wire.FileNotesRequest{Path: "m.md", Entries: request("a", texts...).Entries}))(t).Notes
+	if notes[0].ID != stated.ID || notes[1].ID != "" {
+		t.Errorf("got %+v", notes[:2])
 	}
 }
 

@@ -27,7 +27,7 @@ type syncing struct {
 }
 
 func syncFile(c *op.Call, request wire.SyncFileRequest) (wire.SyncCounts, error) {
-	m, err := load(c, request.Path)
+	m, err := load(c, request.Path, len(request.Entries))
 	if err != nil {
 		return wire.SyncCounts{}, err
 	}
@@ -54,8 +54,8 @@ func (s *syncing) follow(entry wire.FileEntry) error {
 		return nil
 	}
 	s.now[k] = true
-	r, err := s.find(entry)
-	if r != nil {
+	r, err := s.find(entry, k)
+	if r != nil && r.Text != entry.Text {
 		s.now[key(r.Text)] = true // an export words its note differently
 	}
 	switch appeared := s.Force || !s.before[k]; {
@@ -134,8 +134,8 @@ func (s *syncing) keep(r *note.Record, entry wire.FileEntry, appeared bool) erro
 // removed returns the live notes whose entries this copy has lost.
 func (s *syncing) removed() []*note.Record {
 	var all []*note.Record
-	for _, r := range s.all {
-		switch k := key(r.Text); {
+	for i, r := range s.all {
+		switch k := s.keys[i]; {
 		case !r.Live() || s.now[k]:
 		case s.Force || s.before[k]:
 			all = append(all, r)

@@ -115,7 +115,18 @@ func Fold(text string) string {
 }
 
 // Digest is equal for two notes exactly when they are the same note.
-func Digest(kind afterword.Kind, text string) string {
-	sum := sha256.Sum256([]byte(string(kind) + "\x00" + Fold(text)))
+func Digest(kind afterword.Kind, text string) string { return digest(kind, Fold(text)) }
+
+// Digests returns a text's [Digest] under every kind.
+func Digests(text string) (all []string) {
+	folded := Fold(text)
+	for _, kind := range Kinds() {
+		all = append(all, digest(kind, folded))
+	}
+	return all
+}
+
+func digest(kind afterword.Kind, folded string) string {
+	sum := sha256.Sum256([]byte(string(kind) + "\x00" + folded))
 	return hex.EncodeToString(sum[:12])
 }

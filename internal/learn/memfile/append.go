@@ -18,15 +18,6 @@ import (
 // MaxBytes is the size limit of a memory file.
 const MaxBytes = 16 << 20
 
-// Read parses the memory file at path. A missing file's error matches [fs.ErrNotExist].
-func Read(path string) (File, error) {
-	text, _, err := textfile.Read(path, MaxBytes)
-	if err != nil {
-		return File{}, err
-	}
-	return Parse(text), nil
-}
-
 // Report is what a loop writes about its run.
 type Report struct {
 	Date time.Time

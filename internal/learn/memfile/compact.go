@@ -32,8 +32,8 @@ type Removal struct {
 
 // Compaction says how to compact a file.
 type Compaction struct {
-	// Retired reports whether an entry's note is no longer wanted.
-	Retired func(Entry) bool
+	// Retired, if set, reports for each of the entries whether its note is no longer wanted.
+	Retired func([]Entry) ([]bool, error)
 	// Write changes the file; without it Compact only reports.
 	Write bool
 	Now   time.Time
@@ -55,10 +55,7 @@ func IsArchive(path string) bool {
 func Compact(ctx context.Context, path string, how Compaction) (removals []Removal, err error) {
 	archive := ArchivePath(path)
 	err = Locked(ctx, path, func(path string) error {
-		if _, _, err := textfile.Read(path, MaxBytes); err != nil {
-			return err
-		}
-		raw, err := os.ReadFile(path)
+		raw, err := textfile.Bytes(path, MaxBytes)
 		if err != nil {
 			return err
 		}
@@ -66,8 +63,8 @@ func Compact(ctx context.Context, path string, how Compaction) (removals []Remov
 		if err != nil {
 			return err
 		}
-		if removals = plan(text, how.Retired); !how.Write || len(removals) == 0 {
-			return nil
+		if removals, err = plan(text, how.Retired); err != nil || !how.Write || len(removals) == 0 {
+			return err
 		}
 		if info, err := os.Lstat(archive); err == nil && !info.Mode().IsRegular() {
 			return afterword.Errorf(afterword.Invalid, "%s is not a plain file, so it cannot be the archive; move it away", archive)
@@ -75,13 +72,13 @@ func Compact(ctx context.Context, path string, how Compaction) (removals []Remov
 		if err := appendText(archive, "Removed from "+filepath.Base(path), archiveEntry(removals, how.Now)); err != nil {
 			return err
 		}
-		return replace(path, raw, without(raw, format.BOM, removals))
+		return replace(path, raw, format.KeepLines(raw, func(line int) bool { return keeps(removals, line) }))
 	})
 	return removals, err
 }
 
 // plan finds what to remove from text.
-func plan(text string, retired func(Entry) bool) []Removal {
+func plan(text string, ask func([]Entry) ([]bool, error)) (_ []Removal, err error) {
 	file, lines := Parse(text), strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 	reasons := make([]string, len(lines)+2) // by line number
 	mark := func(at Span, reason string) {
@@ -96,8 +93,15 @@ func plan(text string, retired func(Entry) bool) []Removal {
 		mark(e.Span, Duplicate)
 	}
 	var kept []Span
-	for _, e := range file.Distinct() {
-		if retired != nil && retired(e) {
+	distinct := file.Distinct()
+	retired := make([]bool, len(distinct))
+	if ask != nil {
+		if retired, err = ask(distinct); err != nil {
+			return nil, err
+		}
+	}
+	for i, e := range distinct {
+		if retired[i] {
 			mark(e.Span, Retired)
 		} else {
 			kept = append(kept, e.Span)
@@ -112,7 +116,7 @@ func plan(text string, retired func(Entry) bool) []Removal {
 			mark(s.Span, reason)
 		}
 	}
-	return runsOf(lines, reasons)
+	return runsOf(lines, reasons), nil
 }
 
 // spent returns why a run's whole entry can go: it holds only bookkeeping, and
@@ -168,30 +172,10 @@ func archiveEntry(removals []Removal, now time.Time) string {
 	return out.String()
 }
 
-// without returns raw less the removed lines.
-func without(raw []byte, bom string, removals []Removal) []byte {
-	lf, cr := []byte("\n"), []byte("\r")
-	switch bom {
-	case "\xff\xfe":
-		lf, cr = []byte("\n\x00"), []byte("\r\x00")
-	case "\xfe\xff":
-		lf, cr = []byte("\x00\n"), []byte("\x00\r")
-	}
-	out, line := []byte(bom), 1
-	for rest := raw[len(bom):]; len(rest) > 0; {
-		char := rest[:min(len(lf), len(rest))]
-		rest = rest[len(char):]
-		for len(removals) > 0 && removals[0].Last < line {
-			removals = removals[1:]
-		}
-		if len(removals) == 0 || line < removals[0].First {
-			out = append(out, char...)
-		}
-		if bytes.Equal(char, lf) || bytes.Equal(char, cr) && !bytes.HasPrefix(rest, lf) {
-			line++
-		}
-	}
-	return out
+// keeps reports whether a line is in none of the removals, which are in order.
+func keeps(removals []Removal, line int) bool {
+	at, _ := slices.BinarySearchFunc(removals, line, func(r Removal, line int) int { return r.Last - line })
+	return at == len(removals) || line < removals[at].First
 }
 
 // replace swaps the file's content in one step, unless an editor saved it meanwhile.

@@ -90,16 +90,20 @@ func blankBriefs(lines []string) {
 // guidance before a journal entry, and then the latest.
 func (f File) Distinct() []Entry {
 	best := map[string]int{}
+	kept := make([]bool, len(f.Entries))
 	for i, e := range f.Entries {
 		key := Identity(e.Text)
 		at, seen := best[key]
-		if old := f.Entries[at]; !seen || old.Journal && (!e.Journal || !e.Date.Before(old.Date)) {
-			best[key] = i
+		if old := f.Entries[at]; seen && (!old.Journal || e.Journal && e.Date.Before(old.Date)) {
+			continue
+		} else if seen {
+			kept[at] = false
 		}
+		best[key], kept[i] = i, true
 	}
 	entries := make([]Entry, 0, len(best))
 	for i, e := range f.Entries {
-		if best[Identity(e.Text)] == i {
+		if kept[i] {
 			entries = append(entries, e)
 		}
 	}

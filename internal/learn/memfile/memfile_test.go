@@ -194,7 +194,7 @@ func FuzzParse(f *testing.F) {
 				t.Fatalf("bad entry %+v", e)
 			}
 		}
-		plan(text, nil)
+		must(plan(text, nil))
 	})
 }
 

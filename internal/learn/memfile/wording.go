@@ -10,7 +10,7 @@ import (
 // phrases matches lower-case text against words and phrases, which is many
 // times faster than a pattern with as many alternatives.
 type phrases struct {
-	spaced map[string]bool
+	spaced map[string]bool // false for a word that only starts a phrase
 	wide   []string
 }
 
@@ -20,7 +20,8 @@ func newPhrases(list string) phrases {
 		if phrase = strings.TrimSpace(phrase); strings.ContainsFunc(phrase, isWide) {
 			p.wide = append(p.wide, phrase)
 		} else {
-			p.spaced[phrase] = true
+			first, _, _ := strings.Cut(phrase, " ")
+			p.spaced[first], p.spaced[phrase] = p.spaced[first], true
 		}
 	}
 	return p
@@ -32,12 +33,14 @@ func trimWord(word string) string {
 
 // in reports whether text holds one of the phrases, each of one or two words.
 func (p phrases) in(text string) bool {
-	previous := ""
+	previous, mayGoOn := "", false
 	for word := range strings.FieldsSeq(strings.ToLower(text)) {
-		if word = trimWord(word); p.spaced[word] || p.spaced[previous+" "+word] {
+		word = trimWord(word)
+		whole, known := p.spaced[word]
+		if whole || mayGoOn && p.spaced[previous+" "+word] {
 			return true
 		}
-		previous = word
+		previous, mayGoOn = word, known
 	}
 	for _, phrase := range p.wide {
 		if strings.Contains(text, phrase) {
@@ -83,13 +86,14 @@ var wording = sync.OnceValue(func() (w struct{ advice, command, warning, choice,
 	return w
 })
 
-var formulas = sync.OnceValue(func() (p struct{ filler, status, story, howFixed, aside, template, aboutFile, preamble *regexp.Regexp }) {
+var formulas = sync.OnceValue(func() (p struct{ filler, promise, status, story, howFixed, aside, template, aboutFile, preamble *regexp.Regexp }) {
 	p.filler = regexp.MustCompile(`^(?:goal met cleanly; no correction needed|none|n/?a|tbd|todo|keine?|无|暂无|same as (?:above|before)|see above|` +
 		`(?:none|nothing)(?: (?:new|yet|notable|special|significant|so far|else|needed|recorded|learned|of note|to (?:add|report|note|record)|this \w+))*|` +
 		`no (?:(?:new|major|significant|notable|further|additional|special|particular) )*(?:learnings?|lessons?|reflection|notes?|issues?|gotchas?|problems?|entries|surprises|patterns?|blockers?)` +
 		`(?: (?:was|were|recorded|found|encountered|discovered|learned|needed|yet|here|so far|to report|(?:for |in |from )?this \w+))*|` +
-		`(?:add|write|record) (?:\w+ ){1,4}(?:here|below)\b.*|.* will (?:be (?:added|appended|recorded)|appear|go) (?:here|below)\b.*|` +
+		`(?:add|write|record) (?:\w+ ){1,4}(?:here|below)\b.*|` +
 		`\[[^\]]*\]|<[^>]*>|\{[^}]*\}|@\S+|see also\b.*|(?:last updated|started|updated|created):.*)$`)
+	p.promise = regexp.MustCompile(` will (?:be (?:added|appended|recorded)|appear|go) (?:here|below)\b`)
 	p.status = regexp.MustCompile(`^(?:all |\d+(?:/\d+)? )*(?:\w+ )?(?:tests?|checks?|typecheck|lint|build|ci)(?:(?:,| and|, and) \w+)* (?:are |is |still |all |now )*(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed))(?: \(.*\))?$|` +
 		`^(?:\S+ ){0,6}(?:reported an error|completed successfully|went (?:smoothly|fine|well)|worked as expected)$`)
 	p.story = regexp.MustCompile(`^(?:US|STORY|TASK)-\d+\b`)
@@ -114,7 +118,8 @@ func isFiller(text string) bool {
 		return false
 	}
 	bare := strings.ToLower(strings.Trim(text, " .!。_*()"))
-	return wordCount(bare) == 0 || formulas().filler.MatchString(bare) || formulas().status.MatchString(bare)
+	p := formulas()
+	return wordCount(bare) == 0 || p.filler.MatchString(bare) || p.promise.MatchString(bare) || p.status.MatchString(bare)
 }
 
 // isTemplate reports whether text is a form for entries, still to be filled in.

@@ -17,6 +17,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/afterword/afterword/internal/proptest"
+	"github.com/afterword/afterword/internal/textfile"
 )
 
 func must[T any](value T, err error) T {
@@ -67,7 +68,8 @@ func TestAppendKeepsTheFormat(t *testing.T) {
 		if got, want := must(os.ReadFile(path)), encode(before+"\n\n"+report(lesson)); !bytes.Equal(got, want) {
 			t.Errorf("got %q, want %q", got, want)
 		}
-		if got := must(Read(path)).Entries; len(got) != 2 || got[1].Text != lesson {
+		text, _, _ := textfile.Read(path, MaxBytes)
+		if got := Parse(text).Entries; len(got) != 2 || got[1].Text != lesson {
 			t.Errorf("read back %+v", got)
 		}
 	})
@@ -112,7 +114,12 @@ func TestCompact(t *testing.T) {
 	before := head + "- The port is 81\n- the café needs two retries.\n\n" + report("No reflection was recorded.") + "\n" + work
 	eachFormat(t, func(t *testing.T, encode func(string) []byte) {
 		path := saved(t, encode(before))
-		how := Compaction{Retired: func(e Entry) bool { return e.Text == "The port is 81" }}
+		how := Compaction{Retired: func(entries []Entry) (retired []bool, _ error) {
+			for _, e := range entries {
+				retired = append(retired, e.Text == "The port is 81")
+			}
+			return retired, nil
+		}}
 		var reasons []string
 		for _, r := range must(Compact(t.Context(), path, how)) {
 			reasons = append(reasons, r.Reason)
@@ -149,7 +156,8 @@ func TestCompactionLosesNoLesson(t *testing.T) {
 	}
 	proptest.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "\n")
-		after := string(without([]byte(text), "", plan(text, nil)))
+		removals := must(plan(text, nil))
+		after := string(textfile.Format{}.KeepLines([]byte(text), func(line int) bool { return keeps(removals, line) }))
 		if diff := cmp.Diff(identities(text), identities(after)); diff != "" {
 			t.Fatalf("%s\nafter:\n%s", diff, after)
 		}
