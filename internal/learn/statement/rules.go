@@ -141,6 +141,19 @@ func namesCustom(w words) bool {
 	return ok && isVerbPhrase(rest) && !rest.startsWith("have|need|get|see|want")
 }
 
+// corrects recognises a custom that is set against something else: "don't use mocks, we use fixtures", "we use pnpm, not npm".
+func corrects(s sentence) bool {
+	before, after, ok := s.words.around("we use|we only use|we prefer")
+	switch {
+	case !ok || len(after) == 0:
+		return false
+	case len(before) > 0:
+		return before.skip("no").startsWith("don't|do not|stop") && strings.ContainsAny(s.gapBefore(len(before)), ",;:—-")
+	}
+	chosen, _, contrasted := after.around("not|never|instead of|rather than|and never")
+	return contrasted && len(chosen) > 0 && !chosen.hasAny("and|but|so|it|which|that|is|are|does|do")
+}
+
 // setsHabit recognises "whenever you…, do…" and a condition followed by "always" or "never".
 func setsHabit(s sentence) bool {
 	before, after, ok := s.words.around("whenever you|every time you|each time you|any time you|anytime you|whenever we|" +

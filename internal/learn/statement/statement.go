@@ -99,7 +99,7 @@ func match(s sentence) (sentence, Kind, bool) {
 			return s, ruleKind(s.words), true
 		}
 	}
-	if setsHabit(s) || looksAhead(s) {
+	if setsHabit(s) || looksAhead(s) || corrects(s) {
 		return s, ruleKind(s.words), true
 	}
 	return sentence{}, "", false

@@ -86,6 +86,23 @@ func TestFindDoesNotCutARuleAtAPath(t *testing.T) {
 	}
 }
 
+func TestFindKeepsACorrectionThatNamesACustom(t *testing.T) {
+	t.Parallel()
+	for prompt, want := range map[string]int{
+		"No, don't use mock.patch in tests, we use the monkeypatch fixture.":       1,
+		"Btw we use one import per line here, and never add a runtime dependency.": 1,
+		"We use pnpm, not npm.":                           1,
+		"We use tabs instead of spaces":                   1,
+		"We use Redis but it is not starting.":            0,
+		"Don't touch the port we use for staging.":        0,
+		"Add a retry, we use the client in three places.": 0,
+	} {
+		if got := statement.Find(prompt); len(got) != want {
+			t.Errorf("%q gave %+v", prompt, got)
+		}
+	}
+}
+
 func TestFindReadsAListOfRules(t *testing.T) {
 	t.Parallel()
 	if got := statement.Find("From now on:\n1. small commits\n2. no emoji\n\nNow fix:\n- the cart test"); len(got) != 2 {
