@@ -2,8 +2,12 @@ package learning
 
 import (
 	"maps"
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
@@ -73,6 +77,23 @@ func ruleOf(text string) string {
 	return text
 }
 
+var support = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.* \(\D*)(\d+) of (\d+)(.*)$`) })
+
+// isRecount reports whether a finding differs from a note only in its count, and too little to be worth a new note.
+func isRecount(holder *note.Record, finding wire.Finding) bool {
+	const casesFactor, sharePoints = 1.5, 0.05
+	was, now := support().FindStringSubmatch(holder.Text), support().FindStringSubmatch(finding.Text)
+	if was == nil || now == nil || was[1] != now[1] || was[4] != now[4] || holder.Trigger != finding.Trigger || !slices.Equal(holder.Files, finding.Files) {
+		return false
+	}
+	number := func(digits string) float64 {
+		n, _ := strconv.ParseFloat(digits, 64) // the pattern admits only digits
+		return n
+	}
+	before, after := number(was[3]), number(now[3])
+	return max(before, after) < casesFactor*min(before, after) && math.Abs(number(was[2])/before-number(now[2])/after) < sharePoints
+}
+
 // hold makes a finding the convention under its key, in place of the holder, if there is one.
 //
 // Mining again is no independent evidence, so it never lifts a convention above its start. But one that the
@@ -85,7 +106,7 @@ func hold(c *op.Call, holder *note.Record, finding wire.Finding) (wire.Learned, 
 	blamed := holder.Start < minedConfidence || slices.ContainsFunc(holder.Events, func(event note.Event) bool {
 		return event.Kind == note.Harmful || event.Kind == note.UsedInFailure
 	})
-	if note.Fold(holder.Text) == note.Fold(finding.Text) {
+	if note.Fold(holder.Text) == note.Fold(finding.Text) || isRecount(holder, finding) {
 		var err error
 		if !blamed && holder.Confidence < minedConfidence {
 			_, err = note.AddEvent(c, holder, note.Event{Kind: note.Restored, Source: "history at " + c.Caller.Checkout.Commit})

@@ -47,14 +47,28 @@ func TestAConventionFollowsTheHistory(t *testing.T) {
 	}
 }
 
+func TestASmallChangeInSupportWritesNoNewNote(t *testing.T) {
+	t.Parallel()
+	for support, want := range map[string]wire.Outcome{
+		" (22 of 22 tests).": wire.Unchanged, " (28 of 29 tests).": wire.Unchanged,
+		" (32 of 32 tests).": wire.Created, " (21 of 25 tests).": wire.Created, " (22 of 22 new tests).": wire.Created,
+	} {
+		w := enginetest.Open(t)
+		mine(t, w.Client, under+" (21 of 21 tests).")
+		if got := mine(t, w.Client, under+support).Results[0].Outcome; got != want {
+			t.Errorf("%s: got %s, want %s", support, got, want)
+		}
+	}
+}
+
 func TestNewSupportKeepsWhatPeopleDecided(t *testing.T) {
 	t.Parallel()
 	for verdict, want := range map[string]float64{"helpful": 0.7, "harmful": 0.1} {
 		w := enginetest.Open(t)
 		first := mine(t, w.Client, under+" (5 of 5).").Results[0].Note
 		enginetest.Must(w.Feedback(t.Context(), afterword.FeedbackRequest{ID: first.ID, Verdict: verdict}))(t)
-		mine(t, w.Client, under+" (6 of 6).")
-		latest := mine(t, w.Client, under+" (7 of 7).").Results[0].Note
+		mine(t, w.Client, under+" (10 of 10).")
+		latest := mine(t, w.Client, under+" (20 of 20).").Results[0].Note
 		if latest.Confidence != want {
 			t.Errorf("after %s, the confidence is %v", verdict, latest.Confidence)
 		}
@@ -69,7 +83,7 @@ func TestAPurgedConventionStaysOutWhenItsSupportChanges(t *testing.T) {
 	t.Parallel()
 	w := enginetest.Open(t)
 	mine(t, w.Client, under+" (5 of 5).")
-	latest := mine(t, w.Client, under+" (6 of 6).").Results[0].Note
+	latest := mine(t, w.Client, under+" (10 of 10).").Results[0].Note
 	enginetest.Must(w.Purge(t.Context(), afterword.PurgeRequest{ID: latest.ID}))(t)
 	for _, support := range []string{" (7 of 7).", " (5 of 5)."} {
 		if mine(t, w.Client, under+support); len(active(t, w.Client)) != 0 {
