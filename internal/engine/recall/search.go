@@ -127,6 +127,11 @@ func (s *searcher) weigh(hits []index.Hit, limit int) []Match {
 		weight := note.Weight(s.call, record, s.taskType)
 		matches[i] = Match{Record: record, Score: hit.Score * weight, Relevant: hit.Relevant, Why: hit.Why + explainWeight(weight)}
 	}
+	found := map[string]bool{}
+	for _, match := range matches {
+		found[match.ID] = true
+	}
+	matches = slices.DeleteFunc(matches, func(match Match) bool { return found[match.CopyOf] }) // a notebook's copy adds nothing to its original
 	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	return matches[:min(len(matches), limit)]
 }
