@@ -53,8 +53,20 @@ export function fill(element, ...children) {
 function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);
   if (child === undefined || child === null || child === false || child === "") return [];
-  return [typeof child === "number" ? String(child) : child];
+  return [typeof child === "object" ? child : printable(String(child))];
 }
+
+/* eslint-disable no-control-regex */
+const escapeSequence = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))/g;
+const lineEnd = /\r\n|[\r\v\f\x85\u2028\u2029]/g;
+const hidden = /[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\u{e0000}-\u{e007f}]/gu;
+/* eslint-enable no-control-regex */
+
+/**
+ * Drops what a brief drops, such as direction overrides, so that a person reads the words that an agent gets.
+ * @param {string} text
+ */
+const printable = (text) => text.replace(escapeSequence, "").replace(lineEnd, "\n").replace(hidden, "");
 
 /**
  * Returns a box that draws its content for its width, and again when that changes.

@@ -8,8 +8,15 @@ export const count = (value) => value.toLocaleString(locale);
 /** @param {number} value */
 export const compact = (value) => value.toLocaleString(locale, { notation: "compact", maximumSignificantDigits: 3 });
 
-/** @param {number} value */
-export const measure = (value) => value.toLocaleString(locale, { maximumSignificantDigits: 6 });
+/**
+ * Spells a campaign's value, which may be of any size, in a dozen characters or so.
+ * @param {number} value
+ */
+export function measure(value) {
+  const size = Math.abs(value) || 1;
+  const notation = size < 1e-4 || size >= 1e15 ? "scientific" : size >= 1e8 ? "compact" : "standard";
+  return value.toLocaleString(locale, { notation, maximumSignificantDigits: 6 });
+}
 
 /** @param {number} value */
 export const signed = (value) => (value < 0 ? "−" : "+") + measure(Math.abs(value));

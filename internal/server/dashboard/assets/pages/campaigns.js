@@ -6,16 +6,20 @@ import { list, noteItem } from "../parts/notes.js";
 import { empty } from "../parts/states.js";
 import { ago, badge, card, heading, table } from "../parts/widgets.js";
 
+/** The name that the API takes for the project's own journal and inbox. */
+const projectItself = "0";
+
 /** @param {Page} page */
 export async function campaignsPage(page) {
-  const [{ campaigns }, { notes: lessons }] = await Promise.all([page.call("list_campaigns"), page.call("list_lessons")]);
+  const [{ campaigns }, { notes: lessons }, messages, lines] = await Promise.all([
+    page.call("list_campaigns"), page.call("list_lessons"), inbox(page, projectItself), journal(page, projectItself),
+  ]);
   return [
     heading("Campaigns", "Long efforts: what was tried, what was kept, and the lessons."),
     campaigns.length > 0 ? campaignTable(page, campaigns)
       : empty("No campaigns yet", "A campaign keeps an orchestrator's tries and journal when its context is lost.", "afterword campaign start faster-build --metric seconds --goal min"),
     lessons.length > 0 && card("Lessons", list(lessons.map((lesson) => noteItem(page, lesson)))),
-    // With no name, the API means the project's own inbox and journal only while no campaign is active.
-    campaigns.every(({ status }) => status !== "active") && await Promise.all([inbox(page, ""), journal(page, "")]),
+    (messages || lines) && [h("h2", { class: "eyebrow" }, "Outside any campaign"), messages, lines],
   ];
 }
 

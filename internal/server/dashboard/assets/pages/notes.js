@@ -10,6 +10,8 @@ const kinds = ["constraint", "preference", "decision", "finding", "pitfall", "pa
 const states = ["active", "proposed", "superseded", "retired"];
 const pageSize = 50;
 
+/** @typedef {(note: Note) => HTMLElement} Item */
+
 /** @param {Page} page */
 export async function notesPage(page) {
   /** @param {string[]} names */
@@ -18,21 +20,25 @@ export async function notesPage(page) {
     searchField(page, "Search by words, file or id"),
     selectField(page, "kind", "Kind", [["", "Any kind"], ...options(kinds)]),
     selectField(page, "state", "State", [...options(states), ["all", "Any state"]]));
-  const found = await results(page, form, ({ q, kind, state }) => (q.trim() ? search(page, q.trim(), kind, state) : browse(page, kind, state)));
-  return [heading("Notes", "All that is known here, ranked as an agent's recall would rank it."), form, found];
+  const stale = new Map((await page.call("last_anchor_check")).notes.map((note) => [note.id, note.stale]));
+  /** @type {Item} */
+  const item = (note) => noteItem(page, { ...note, stale: stale.get(note.id) });
+  const found = await results(page, form, ({ q, kind, state }) => (q.trim() ? search(page, item, q.trim(), kind, state) : browse(page, item, kind, state)));
+  return [heading("Notes", "All that is known here. A search ranks it as an agent's recall would."), form, found];
 }
 
 /**
  * @param {Page} page
+ * @param {Item} item
  * @param {string} kind
  * @param {string} state
  */
-async function browse(page, kind, state) {
+async function browse(page, item, kind, state) {
   const entries = list();
   let total = 0;
   const load = async () => {
     const found = await page.call("list", { kind, state, limit: pageSize, offset: entries.childElementCount });
-    entries.append(...found.notes.map((note) => noteItem(page, note)));
+    entries.append(...found.notes.map(item));
     total = found.total;
     return entries.childElementCount < total;
   };
@@ -44,12 +50,13 @@ async function browse(page, kind, state) {
 
 /**
  * @param {Page} page
+ * @param {Item} item
  * @param {string} query
  * @param {string} kind
  * @param {string} state
  */
-async function search(page, query, kind, state) {
-  if (/^n_[a-z0-9]{11}$/.test(query)) return card("The note with this id", list(noteItem(page, (await page.call("show", { id: query })).note)));
+async function search(page, item, query, kind, state) {
+  if (/^n_[a-z0-9]{11}$/.test(query)) return card("The note with this id", list(item((await page.call("show", { id: query })).note)));
   // Recall knows only active notes or all of them, so one past state is picked from a longer list.
   const picked = state !== "active" && state !== "all";
   const found = await page.call("recall", { query, kind, all: state !== "active", limit: picked ? 10 * pageSize : pageSize });
@@ -58,7 +65,7 @@ async function search(page, query, kind, state) {
     return empty("Nothing matches", state === "active" ? "Try other words, or “Any state” to search retired and superseded notes too." : "Try other words.");
   }
   return [
-    notes.length > 0 && card(notes.length === pageSize ? `The ${pageSize} best matches` : plural(notes.length, "match", "matches"), list(notes.map((note) => noteItem(page, note)))),
+    notes.length > 0 && card(notes.length === pageSize ? `The ${pageSize} best matches` : plural(notes.length, "match", "matches"), list(notes.map(item))),
     found.passages.length > 0 && card("In documents", list(found.passages.map(passageItem))),
   ];
 }

@@ -104,6 +104,6 @@ const split = (label, groups) => card(`By ${label.toLowerCase()}`, table([
   { label, style: "wide", cell: (group) => group.name || h("i", {}, "not given") },
   { label: "Runs", style: "number", cell: (group) => count(group.runs) },
   { label: "Success", style: "number", cell: (group) => percent(group.success_rate) },
-  { label: "Mean time", style: "number minor", cell: (group) => duration(group.mean_duration_ms) },
+  { label: "Mean time", style: "number minor", cell: (group) => (group.mean_duration_ms > 0 ? duration(group.mean_duration_ms) : "–") },
   { label: "Cost", style: "number", cell: knownCost },
 ], groups).element);

@@ -65,7 +65,8 @@ function part(title, explanation, { items, total }, draw) {
 function proposal(page, { note, other }) {
   return noteItem(page, note, actions(page, note),
     (note.when_command ?? note.when_file) && h("p", { class: "aside-note hint" }, note.block ? "It would block " : "It would be shown before ", h("code", {}, note.when_command ?? note.when_file)),
-    note.source.quote && h("blockquote", { class: "aside-note", dir: "auto" }, note.source.quote),
+    note.fix && h("p", { class: "aside-note whole", dir: "auto" }, h("b", {}, "Fix: "), prose(note.fix)),
+    note.source.quote !== note.text && note.source.quote && h("blockquote", { class: "aside-note", dir: "auto" }, note.source.quote),
     other && h("div", { class: "aside-note replaced" }, h("p", { class: "eyebrow" }, "Would replace"), noteSummary(page, other)));
 }
 
