@@ -9,6 +9,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 go build -o "$work/testserver" ./clients/testserver
 
+# example LANGUAGE FILE COMMAND...: the manual's code in that language, saved as FILE, must print the note that it wrote.
+example() {
+  sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/clients.md" >"$2"
+  "$work/testserver" "${@:3}" "$2" | grep -F "Invoices round half to even"
+}
+
 cd "$root/clients/python"
 [ -x "$tools/bin/pip" ] || python3 -m venv "$tools"
 pip() { "$tools/bin/pip" --quiet --disable-pip-version-check "$@"; }
@@ -18,6 +24,7 @@ pip install ruff==0.17.8 mypy==2.5.0
 "$tools/bin/mypy" --cache-dir "$tools/mypy-cache"
 pip install --target "$work/python" .
 PYTHONPATH=$work/python "$work/testserver" "$tools/bin/python" -B -m unittest discover tests
+PYTHONPATH=$work/python example python "$work/example.py" "$tools/bin/python" -B
 
 # In a copy, because `go vet ./...` would find the Go files that eslint's dependencies bring.
 cp -r "$root/clients/typescript" "$work"
@@ -33,3 +40,4 @@ cd "$work/project"
 echo '{"type": "module"}' >package.json
 npm install --install-links "$root/clients/typescript"
 "$work/testserver" node --test --test-reporter=dot test/*.test.js
+example ts example.js node

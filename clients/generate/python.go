@@ -61,6 +61,8 @@ func pythonMethod(out *strings.Builder, o operation) {
 	for _, field := range o.request {
 		if parameter := field.name + ": " + types.of(field.schema); field.required {
 			parameters = append(parameters, parameter)
+		} else if field.name == "task" && !o.request[0].required { // as in `afterword brief TASK`
+			parameters = append(parameters, parameter+" | None = None")
 		} else {
 			keywords = append(keywords, parameter+" | None = None")
 		}

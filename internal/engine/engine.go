@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -150,10 +151,14 @@ func (e *Engine) admit(invocation Invocation) (work job, err error) {
 	return work, checkNames(*caller)
 }
 
-// checkNames bounds what goes into keys and indexes, whose entries PostgreSQL limits.
+// checkNames keeps what goes into keys and indexes within the size that PostgreSQL allows their entries.
 func checkNames(caller afterword.Caller) error {
 	const name, path = 256, 2 << 10
 	checkout := caller.Checkout
+	if strings.Contains(caller.Project, "://") || strings.HasPrefix(caller.Project, "git@") {
+		// It would silently be a project of its own.
+		return afterword.Errorf(afterword.Invalid, "the project %.200q is a URL: give a repository as host/owner/repo, as `afterword project` shows it", caller.Project)
+	}
 	return cmp.Or(
 		op.Within("the project's name", caller.Project, path), op.Within("the project's name", checkout.Name, name),
 		op.Within("the org", caller.Org, name), op.Within("the actor", caller.Actor, name), op.Within("the channel", caller.Channel, name),

@@ -17,7 +17,7 @@ const maxBody = 32 << 20
 
 // envelope is what a body holds beside the request's own fields.
 type envelope struct {
-	// Project is short for a caller that has only a project.
+	// Project is short for a caller that has only a project, and wins over the caller's.
 	Project string           `json:"project,omitempty"`
 	Caller  afterword.Caller `json:"caller,omitzero"`
 }
@@ -56,7 +56,7 @@ func unwrap(body []byte) (caller afterword.Caller, request []byte, err error) {
 	}
 	delete(fields, "project")
 	delete(fields, "caller")
-	around.Caller.Project = cmp.Or(around.Caller.Project, around.Project)
+	around.Caller.Project = cmp.Or(around.Project, around.Caller.Project)
 	request, err = json.Marshal(fields)
 	return around.Caller, request, err
 }

@@ -106,6 +106,8 @@ func TestEachFaultGetsItsStatusAndItsCause(t *testing.T) {
 		{"POST /v1/list", reader, `{"caller": {"project": "p", "colour": "red"}}`, nil, 200, "notes"},
 		{"POST /v1/show", reader, `{"project": "p", "id": "\u0000"}`, nil, 404, "no note"},
 		{"POST /v1/wake", s.token("limited", "read", "only-this"), "{}", nil, 200, "wake: only-this"},
+		{"POST /v1/wake", reader, `{"project": "inner", "caller": {"project": "outer"}}`, nil, 200, "wake: inner"},
+		{"POST /v1/list", reader, `{"project": "https://git.example.com/acme/shop.git"}`, nil, 400, "host/owner/repo"},
 		{"POST /v1/show", reader, `{"project": "p", "id": "n_x"}`, nil, 404, "n_x"},
 		{"POST /v1/recal", reader, "{}", nil, 404, "did you mean"},
 		{"GET /nowhere", reader, "", nil, 404, "no route"},

@@ -3,6 +3,7 @@ import os
 import pickle
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import PureWindowsPath
 from unittest import mock
 
 from afterword import AfterwordError, Client
@@ -22,6 +23,15 @@ class PythonClient(unittest.TestCase):
             worker = Client.from_env(project=self.id())
         self.assertNotIn("worker", worker.scoped(worker=None).remember("For everyone")["note"])
         self.assertEqual(worker.remember("A private hunch")["note"]["worker"], "w1")
+
+    def test_a_task_by_position_and_files_as_paths(self):
+        self.memory.remember("Round once", files=[PureWindowsPath("src\\money.py")])
+        self.assertEqual(self.memory.start_run("Fix src/money.py")["run"]["task"], "Fix src/money.py")
+        self.assertIn("Round once", self.memory.brief("Fix src/money.py")["text"])
+
+    def test_a_token_that_was_never_set(self):
+        with self.assertRaisesRegex(AfterwordError, "a token is needed"):
+            Client(os.environ["AFTERWORD_STORE"], os.environ.get("NO_SUCH_VARIABLE")).list()
 
     def test_a_store_that_is_no_server(self):
         with (

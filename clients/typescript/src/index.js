@@ -6,6 +6,8 @@ import { Transport } from "./transport.js";
 
 export { AfterwordError };
 
+const optionNames = ["url", "token", "patienceMs", "timeoutMs", "fetch", "project", "org", "run", "worker", "checkout", "settings"];
+
 /** @implements {Declared} */
 export class Client extends Operations {
   #options;
@@ -14,6 +16,10 @@ export class Client extends Operations {
   /** @param {ClientOptions} options */
   constructor(options) {
     super();
+    if (typeof options !== "object") throw new TypeError("a Client takes one object: new Client({ url, token, project })");
+    // A misspelt worker would send its private notes to the whole project.
+    const unknown = Object.keys(options).find((name) => !optionNames.includes(name));
+    if (unknown) throw new TypeError(`unknown option ${unknown}: the options are ${optionNames.join(", ")}`);
     this.#options = { ...options };
     this.#transport = new Transport(options);
   }

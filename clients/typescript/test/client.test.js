@@ -19,6 +19,13 @@ test("a scope can be cleared", async (t) => {
   assert.equal((await worker.remember({ text: "A private hunch" })).note.worker, "w1");
 });
 
+test("a misspelt scope, or arguments by position", (t) => {
+  // @ts-expect-error: there is no such option
+  assert.throws(() => Client.fromEnv({ project: t.name }).scoped({ wroker: "w1" }), /unknown option wroker/);
+  // @ts-expect-error: the options are an object
+  assert.throws(() => new Client("http://127.0.0.1", "token"), /takes one object/);
+});
+
 test("what cannot be sent", async (t) => {
   const memory = Client.fromEnv({ project: t.name });
   for (const request of [{ value: NaN }, { value: 1n }, { text: "x".repeat(32 << 20) }]) {

@@ -4,6 +4,7 @@ import os
 import ssl
 import uuid
 from collections.abc import Mapping
+from pathlib import PurePath
 from typing import Any, Self, TypedDict, Unpack
 
 from afterword._errors import AfterwordError
@@ -75,10 +76,17 @@ class Client(Operations):
         Calls that give the same `idempotency_key` within an hour, from any process, make one write.
         """
         try:
-            body = json.dumps({"caller": self._caller, **_given(request or {})}, allow_nan=False, sort_keys=True)
+            fields = {"caller": self._caller, **_given(request or {})}
+            body = json.dumps(fields, allow_nan=False, sort_keys=True, default=_plain)
         except (TypeError, ValueError) as error:
             raise AfterwordError("invalid", f"the request cannot be sent as JSON: {error}") from error
         return self._transport.send(operation, body.encode(), idempotency_key or str(uuid.uuid4()))
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, PurePath):
+        return value.as_posix()
+    raise TypeError(f"it has no {type(value).__name__}")
 
 
 def _given(fields: Mapping[str, object]) -> dict[str, object]:

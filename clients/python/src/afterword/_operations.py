@@ -175,10 +175,10 @@ class Operations(ABC):
 
     def brief(
         self,
+        task: str | None = None,
         *,
         budget: int | None = None,
         explain: bool | None = None,
-        task: str | None = None,
         task_type: str | None = None,
     ) -> types.BriefResponse:
         """Get the standing notes and those that bear on a task, as text for a prompt."""
@@ -429,13 +429,13 @@ class Operations(ABC):
 
     def start_run(
         self,
+        task: str | None = None,
         *,
         agent: str | None = None,
         baseline: str | None = None,
         branch: str | None = None,
         model: str | None = None,
         session: str | None = None,
-        task: str | None = None,
         task_id: str | None = None,
         task_type: str | None = None,
         idempotency_key: str | None = None,

@@ -31,7 +31,7 @@ class Transport:
             raise AfterwordError("invalid", f"patience must be 0 to {_MAX_PATIENCE} seconds, and timeout positive")
         address = _address(url)
         self._url = address.geturl().rstrip("/")
-        self._token = _header_value("the token", token.strip())
+        self._token = _header_value("the token", (token or "").strip())
         self._patience = patience
         self._timeout = timeout
         # With only these handlers, no redirect is followed and no status is raised.
