@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,12 +14,11 @@ import (
 	"github.com/afterword/afterword/internal/docsync"
 )
 
-func (a *app) campaignCommands() []*cobra.Command {
+func (a *app) campaignCommand() *cobra.Command {
 	campaign := parent("campaign", "Start, show and stop a long effort on this project",
 		a.campaignStartCommand(), a.campaignListCommand(), a.campaignShowCommand(), a.campaignStopCommand())
 	campaign.Example = "  afterword campaign start enwik8 --metric bytes --goal min\n  afterword campaign stop enwik8"
-	return slices.Concat([]*cobra.Command{campaign, a.wakeCommand(), a.journalCommand(), a.inboxCommand()},
-		a.trialCommands(), a.lessonCommands(), a.notebookCommands(), []*cobra.Command{a.docsCommand(), a.sqlCommand()})
+	return campaign
 }
 
 func (a *app) campaignFlag(command *cobra.Command, name *string) {
@@ -35,14 +33,6 @@ func (a *app) campaignArgument(command *cobra.Command, run func(ctx context.Cont
 	command.Args, command.ValidArgsFunction = arguments("[NAME]"), a.completeCampaigns
 	command.RunE = a.connected(func(ctx context.Context, args []string) error { return run(ctx, cmp.Or(strings.Join(args, ""), flag)) })
 	return command
-}
-
-func (a *app) completeCampaigns(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	if a.enterDirectory() != nil || a.connect() != nil {
-		return nil, cobra.ShellCompDirectiveError
-	}
-	listed, _ := a.client.ListCampaigns(command.Context()) // a shell can show no error
-	return brief.Each(listed.Campaigns, func(k afterword.Campaign) string { return oneLine(k.Name) }), cobra.ShellCompDirectiveNoFileComp
 }
 
 // numberOf reads "7" or "idea#7".

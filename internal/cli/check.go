@@ -10,7 +10,7 @@ import (
 	"github.com/afterword/afterword/internal/wire"
 )
 
-func (a *app) anchorCommands() []*cobra.Command {
+func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "check", Short: "List the notes whose files or symbols are gone", Args: noArguments, SuggestFor: []string{"stale"},
 		Long: `Check the anchors of every active note against this working tree, following renames and moves.
@@ -19,7 +19,7 @@ No note is changed, and the result is kept for the dashboard.`,
 		RunE:    a.connected(func(ctx context.Context, _ []string) error { return a.checkAnchors(ctx) }),
 	}
 	a.workerFlag(command)
-	return []*cobra.Command{command}
+	return command
 }
 
 type checkResponse struct {

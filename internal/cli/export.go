@@ -12,10 +12,6 @@ import (
 	"github.com/afterword/afterword/internal/suggest"
 )
 
-func (a *app) transferCommands() []*cobra.Command {
-	return []*cobra.Command{a.exportCommand(), a.importCommand()}
-}
-
 func (a *app) exportCommand() *cobra.Command {
 	var request afterword.ExportRequest
 	var format string

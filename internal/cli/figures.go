@@ -10,6 +10,8 @@ import (
 	"github.com/afterword/afterword"
 )
 
+const minuteLayout = "2006-01-02 15:04"
+
 // compact spells a count in about three digits: 950, 12.4k, 3.1M.
 func compact(count int64) string {
 	if count < 1000 {

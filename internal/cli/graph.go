@@ -11,10 +11,6 @@ import (
 	"github.com/afterword/afterword/internal/suggest"
 )
 
-func (a *app) graphCommands() []*cobra.Command {
-	return []*cobra.Command{a.patternsCommand(), a.linkCommand(), a.graphCommand()}
-}
-
 func (a *app) linkCommand() *cobra.Command {
 	var request afterword.LinkRequest
 	command := &cobra.Command{
@@ -60,9 +56,7 @@ func (a *app) graphCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "graph WORDS|ID|PATH", Short: "Show what is tied to a note, a run, a file or a subject",
 		Example: "  afterword graph cart/total.go\n  afterword graph rounding of prices --format dot | dot -Tsvg >graph.svg",
-		Args: func(command *cobra.Command, args []string) error {
-			return arguments("WORDS|ID|PATH")(command, args[:min(len(args), 1)])
-		},
+		Args:    someWords("WORDS|ID|PATH"),
 		RunE: a.connected(func(ctx context.Context, args []string) error {
 			if err := suggest.OneOf("format", format, "text", "dot", "mermaid"); err != nil {
 				return err

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/learn/transcript"
 	"github.com/afterword/afterword/internal/textfile"
 )
 
@@ -35,7 +35,11 @@ func (a *app) file(name string, limit int64) (text string, err error) {
 	}
 	return text, err
 }
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+
+// transcript reads an agent's transcript or headless output from a file, or from standard input for "-".
+func (a *app) transcript(name string) (*transcript.Session, error) {
+	if name == "-" {
+		return transcript.Read(a.stdin)
+	}
+	return transcript.ReadFile(name)
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/afterword/afterword"
 )
 
-const minuteLayout = "2006-01-02 15:04"
-
 func (a *app) journalCommand() *cobra.Command {
 	var request afterword.ReadJournalRequest
 	command := &cobra.Command{

@@ -16,8 +16,8 @@ import (
 
 const maxReview = 64 << 20
 
-func (a *app) learnCommands() []*cobra.Command {
-	return []*cobra.Command{parent("learn", "Turn failures, reviews and history into notes",
+func (a *app) learnCommand() *cobra.Command {
+	return parent("learn", "Turn failures, reviews and history into notes",
 		a.learnCICommand(),
 		a.learnReviewCommand(),
 		a.learnGitHubCommand(),
@@ -25,7 +25,7 @@ func (a *app) learnCommands() []*cobra.Command {
 		a.learnGitCommand(),
 		a.learnRunCommand(),
 		a.learnTranscriptCommand(),
-	)}
+	)
 }
 
 // learner returns a learner for the connected project.

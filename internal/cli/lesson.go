@@ -10,8 +10,8 @@ import (
 	"github.com/afterword/afterword/internal/brief"
 )
 
-func (a *app) lessonCommands() []*cobra.Command {
-	return []*cobra.Command{a.lessonCommand(), {
+func (a *app) lessonsCommand() *cobra.Command {
+	return &cobra.Command{
 		Use: "lessons", Short: "List the current lessons, dead ends first", Args: noArguments,
 		RunE: a.connected(func(ctx context.Context, _ []string) error {
 			response, err := a.client.ListLessons(ctx)
@@ -24,7 +24,7 @@ func (a *app) lessonCommands() []*cobra.Command {
 				}
 			})
 		}),
-	}}
+	}
 }
 
 func (a *app) lessonCommand() *cobra.Command {

@@ -32,10 +32,6 @@ A loop file may hold these lines, and no others. Flags win over it.
     when it fails: reflect, then plan again     # or: reflect on TOPIC, then plan again
     after 6 tries: stop and warn "TEXT"`
 
-func (a *app) loopCommands() []*cobra.Command {
-	return []*cobra.Command{a.loopCommand(), a.syncCommand(), a.compactCommand()}
-}
-
 func (a *app) loopCommand() *cobra.Command {
 	var options loop.Options
 	var until []string

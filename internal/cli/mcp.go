@@ -8,8 +8,8 @@ import (
 	"github.com/afterword/afterword/internal/mcp"
 )
 
-func (a *app) mcpCommands() []*cobra.Command {
-	command := &cobra.Command{
+func (a *app) mcpCommand() *cobra.Command {
+	return &cobra.Command{
 		Use: "mcp", Short: "Serve the memory to an agent over MCP", Args: noArguments,
 		Long: `Speak the Model Context Protocol on standard input and output, until the input closes.
 An agent starts this itself: "afterword setup AGENT" registers it.`,
@@ -21,5 +21,4 @@ An agent starts this itself: "afterword setup AGENT" registers it.`,
 			return mcp.Serve(command.Context(), version(), a.connectOptions(), a.stdin, a.stdout)
 		},
 	}
-	return []*cobra.Command{command}
 }

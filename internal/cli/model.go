@@ -13,7 +13,7 @@ import (
 
 const megabyte = 1_000_000
 
-func (a *app) modelCommands() []*cobra.Command {
+func (a *app) modelCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "model", Short: "Show, download or remove the model for recall by meaning", Args: noArguments,
 		Long:    "Show the embedding model in use. With one, notes are found by meaning as well as by words.",
@@ -36,7 +36,7 @@ func (a *app) modelCommands() []*cobra.Command {
 		SuggestFor:        []string{"rm", "delete", "uninstall"},
 		RunE:              a.withHome(a.removeModel),
 	})
-	return []*cobra.Command{command}
+	return command
 }
 
 // withHome makes a command's RunE from a function that works without a store, and takes at most a model's name.

@@ -8,8 +8,8 @@ import (
 	"github.com/afterword/afterword"
 )
 
-func (a *app) notebookCommands() []*cobra.Command {
-	handoff := &cobra.Command{
+func (a *app) handoffCommand() *cobra.Command {
+	return &cobra.Command{
 		Use: "handoff WORKER TASK", Short: "Give a worker's empty notebook the notes that bear on its task", Args: arguments("WORKER", "TASK"),
 		Example: "  afterword handoff w1 \"test the momentum signals on daily data\"\n  afterword list --worker w1",
 		RunE: a.connected(func(ctx context.Context, args []string) error {
@@ -31,7 +31,10 @@ func (a *app) notebookCommands() []*cobra.Command {
 			})
 		}),
 	}
+}
+
+func (a *app) promoteCommand() *cobra.Command {
 	promote := a.noteCommand("promote", "Lift a note from a worker's notebook to the project", "Promoted", afterword.StateActive, (*afterword.Client).Promote)
 	a.workerFlag(promote)
-	return []*cobra.Command{handoff, promote}
+	return promote
 }

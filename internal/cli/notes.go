@@ -12,10 +12,6 @@ import (
 	"github.com/afterword/afterword/internal/brief"
 )
 
-func (a *app) listCommands() []*cobra.Command {
-	return []*cobra.Command{a.listCommand(), a.showCommand()}
-}
-
 func (a *app) listCommand() *cobra.Command {
 	var request afterword.ListRequest
 	command := &cobra.Command{

@@ -22,9 +22,7 @@ func (a *app) patternsCommand() *cobra.Command {
 	})
 	search := a.patternsQuery(&cobra.Command{
 		Use: "search QUERY", Short: "Search patterns and pitfalls", Example: `  afterword patterns search "flaky login test"`,
-		Args: func(command *cobra.Command, args []string) error {
-			return arguments("QUERY")(command, args[:min(len(args), 1)])
-		},
+		Args: someWords("QUERY"),
 	})
 	stats := &cobra.Command{
 		Use: "stats", Short: "Count patterns and pitfalls", Args: noArguments,

@@ -9,10 +9,6 @@ import (
 	"github.com/afterword/afterword"
 )
 
-func (a *app) recallCommands() []*cobra.Command {
-	return []*cobra.Command{a.recallCommand(), a.briefCommand()}
-}
-
 func (a *app) recallCommand() *cobra.Command {
 	var request afterword.RecallRequest
 	command := &cobra.Command{

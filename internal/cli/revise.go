@@ -9,13 +9,12 @@ import (
 	"github.com/afterword/afterword"
 )
 
-func (a *app) reviseCommands() []*cobra.Command {
-	return []*cobra.Command{
-		a.supersedeCommand(), a.retireCommand(),
-		a.noteCommand("restore", "Bring a retired note back", "Restored", afterword.StateRetired, (*afterword.Client).Restore),
-		a.noteCommand("accept", "Make a proposed note active", "Accepted", afterword.StateProposed, (*afterword.Client).Accept),
-		a.feedbackCommand(), a.pruneCommand(), a.purgeCommand(),
-	}
+func (a *app) restoreCommand() *cobra.Command {
+	return a.noteCommand("restore", "Bring a retired note back", "Restored", afterword.StateRetired, (*afterword.Client).Restore)
+}
+
+func (a *app) acceptCommand() *cobra.Command {
+	return a.noteCommand("accept", "Make a proposed note active", "Accepted", afterword.StateProposed, (*afterword.Client).Accept)
 }
 
 // noteCommand makes a command that takes the id of a note in some state, and nothing else.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,19 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	_ = root.MarkPersistentFlagDirname("directory")
 	complete(root, "project", a.completeProjects)
 
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Remember and recall", slices.Concat([]*cobra.Command{a.rememberCommand()}, a.recallCommands(), a.listCommands())},
-		{"Keep notes true", slices.Concat(a.reviseCommands(), a.anchorCommands())},
-		{"Agents", slices.Concat(a.agentCommands(), a.mcpCommands())},
-		{"Campaigns", a.campaignCommands()},
-		{"Runs, loops and memory files", slices.Concat(a.runCommands(), a.loopCommands())},
-		{"Learning", slices.Concat(a.learnCommands(), a.graphCommands())},
-		{"Teams", a.teamCommands()},
-		{"The store", slices.Concat([]*cobra.Command{a.initCommand(), a.projectCommand()}, a.transferCommands(), a.modelCommands(), a.upkeepCommands())},
-	} {
+	for _, group := range a.groups() {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, command := range group.commands {
 			command.GroupID = group.title
@@ -73,6 +60,29 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.versionCommand())
 	a.prepare(root)
 	return root
+}
+
+// group is a section of the help.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func (a *app) groups() []group {
+	of := func(title string, commands ...*cobra.Command) group { return group{title, commands} }
+	return []group{
+		of("Remember and recall", a.rememberCommand(), a.recallCommand(), a.briefCommand(), a.listCommand(), a.showCommand()),
+		of("Keep notes true", a.supersedeCommand(), a.retireCommand(), a.restoreCommand(), a.acceptCommand(), a.feedbackCommand(),
+			a.pruneCommand(), a.purgeCommand(), a.checkCommand()),
+		of("Agents", a.setupCommand(), a.hookCommand(), a.mcpCommand()),
+		of("Campaigns", a.campaignCommand(), a.wakeCommand(), a.journalCommand(), a.inboxCommand(), a.ideaCommand(), a.candidateCommand(),
+			a.lessonCommand(), a.lessonsCommand(), a.handoffCommand(), a.promoteCommand(), a.docsCommand(), a.sqlCommand()),
+		of("Runs, loops and memory files", a.runCommand(), a.metricsCommand(), a.loopCommand(), a.syncCommand(), a.compactCommand()),
+		of("Learning", a.learnCommand(), a.patternsCommand(), a.linkCommand(), a.graphCommand()),
+		of("Teams", a.serveCommand(), a.tokenCommand(), a.uiCommand()),
+		of("The store", a.initCommand(), a.projectCommand(), a.exportCommand(), a.importCommand(), a.modelCommand(),
+			a.maintainCommand(), a.backupCommand(), a.doctorCommand()),
+	}
 }
 
 // prepare gives every command the same start, which also tells its own errors from cobra's errors of usage.

@@ -9,11 +9,8 @@ import (
 	"github.com/afterword/afterword/internal/track"
 )
 
-func (a *app) runCommands() []*cobra.Command {
-	return []*cobra.Command{
-		parent("run", "Record what an agent did, and look it up", a.runStartCommand(), a.runFinishCommand(), a.runListCommand(), a.runShowCommand()),
-		a.metricsCommand(),
-	}
+func (a *app) runCommand() *cobra.Command {
+	return parent("run", "Record what an agent did, and look it up", a.runStartCommand(), a.runFinishCommand(), a.runListCommand(), a.runShowCommand())
 }
 
 func (a *app) tracker() track.Tracker {
@@ -101,17 +98,5 @@ func (a *app) runShowCommand() *cobra.Command {
 				})
 			})
 		}),
-	}
-}
-
-func (a *app) completeRuns(status afterword.RunStatus) cobra.CompletionFunc {
-	return func(command *cobra.Command, args []string, _ string) (choices []string, _ cobra.ShellCompDirective) {
-		if len(args) == 0 && a.enterDirectory() == nil && a.connect() == nil {
-			listed, _ := a.client.ListRuns(command.Context(), afterword.ListRunsRequest{Status: status}) // a shell can show no error
-			for _, run := range listed.Runs {
-				choices = append(choices, cobra.CompletionWithDesc(run.ID, shorten(run.Task, 60)))
-			}
-		}
-		return choices, cobra.ShellCompDirectiveNoFileComp
 	}
 }

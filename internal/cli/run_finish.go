@@ -105,13 +105,8 @@ func (a *app) finishRun(ctx context.Context, options finishOptions) error {
 }
 
 // readAgentOutput adds a file's usage and citations to the report. The work is done, so a half-written file only earns a warning.
-func (a *app) readAgentOutput(name, model string, options *finishOptions) (err error) {
-	var session *transcript.Session
-	if name == "-" {
-		session, err = transcript.Read(a.stdin)
-	} else {
-		session, err = transcript.ReadFile(name)
-	}
+func (a *app) readAgentOutput(name, model string, options *finishOptions) error {
+	session, err := a.transcript(name)
 	switch {
 	case errors.Is(err, transcript.ErrIncomplete):
 		a.warn(name + " is empty or half-written, so no usage was read; finish the run again with --from to add it")

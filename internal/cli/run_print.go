@@ -35,7 +35,7 @@ func (p *printer) runs(runs []afterword.Run, withProject bool) {
 		if withProject {
 			task = run.Project + ": " + task
 		}
-		rows[i] = []string{run.ID, string(run.Status), run.StartedAt.Format("2006-01-02 15:04"), span(run.DurationMS), runCost(run), task}
+		rows[i] = []string{run.ID, string(run.Status), run.StartedAt.Format(minuteLayout), span(run.DurationMS), runCost(run), task}
 	}
 	p.table([]column{
 		{title: "ID", paint: p.cyan}, {title: "STATUS", paint: p.runStatus}, {title: "STARTED (UTC)", paint: p.dim},

@@ -37,9 +37,8 @@ The first line of standard output has the URL. Logs are JSON, on standard error.
 		Example: `  afterword token create ci --role write && afterword serve
   AFTERWORD_STORE=postgres://afterword@db/afterword afterword serve --addr :7463 --tls-cert cert.pem --tls-key key.pem`,
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilInterrupted(command.Context())
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the process at once
 			return a.serve(ctx, options)
 		},
 	}
@@ -52,6 +51,13 @@ The first line of standard output has the URL. Logs are JSON, on standard error.
 	flags.DurationVar(&options.Timeout, "timeout", server.DefaultTimeout, "give each request this `DURATION`")
 	command.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	return command
+}
+
+// untilInterrupted ends the context at the first signal. A second one ends the process at once.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }
 
 func (a *app) serve(ctx context.Context, options serveOptions) (err error) {

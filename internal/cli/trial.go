@@ -10,11 +10,12 @@ import (
 	"github.com/afterword/afterword/internal/brief"
 )
 
-func (a *app) trialCommands() []*cobra.Command {
-	return []*cobra.Command{
-		parent("idea", "Record something to try", a.ideaAddCommand()),
-		parent("candidate", "Record a measured try", a.candidateAddCommand()),
-	}
+func (a *app) ideaCommand() *cobra.Command {
+	return parent("idea", "Record something to try", a.ideaAddCommand())
+}
+
+func (a *app) candidateCommand() *cobra.Command {
+	return parent("candidate", "Record a measured try", a.candidateAddCommand())
 }
 
 // optionalNumber declares a flag, and returns a function that gives its value, or nil if it was not set.

@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"os"
 	"os/exec"
-	"os/signal"
 	"runtime"
 	"strconv"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -36,9 +33,8 @@ func (a *app) uiCommand() *cobra.Command {
 When the store is a server, print the address of its dashboard.`,
 		Example: "  afterword ui --open\n  afterword ui --port 7464   # behind ssh -L 7464:127.0.0.1:7464",
 		RunE: func(command *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+			ctx, stop := untilInterrupted(command.Context())
 			defer stop()
-			context.AfterFunc(ctx, stop) // a second signal ends the process at once
 			if err := a.openWorkspace(); err != nil {
 				return err
 			}

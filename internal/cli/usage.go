@@ -52,6 +52,13 @@ func arguments(names ...string) cobra.PositionalArgs {
 	}
 }
 
+// someWords takes a text that may be typed without quotes.
+func someWords(name string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		return arguments(name)(command, args[:min(len(args), 1)])
+	}
+}
+
 func usageError(command *cobra.Command, err error) error {
 	message := err.Error()
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {

@@ -54,14 +54,6 @@ func halfOf(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, time.Until(deadline)/2)
 }
 
-func (h *handler) inject(text string) {
-	if text == "" {
-		h.answer(nil)
-	} else {
-		h.answer(inject(h.event, text))
-	}
-}
-
 // deliver injects first and records after, so that a store which cannot be written still briefs.
 func (h *handler) deliver(ctx context.Context, out injection, event wire.SessionEvent) error {
 	h.inject(out.text)

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path/filepath"
 	"strings"
 
@@ -161,19 +160,4 @@ func (d dialect) readTool(p payload) toolCall {
 		}
 	}
 	return call
-}
-
-// reply is what a hook prints. Codex drops one that has a key which it does not know.
-type reply map[string]any
-
-func (r reply) with(key string, value any) reply {
-	extended := reply{key: value}
-	maps.Copy(extended, r)
-	return extended
-}
-
-func specificOutput(fields map[string]string) reply { return reply{"hookSpecificOutput": fields} }
-
-func inject(e event, text string) reply {
-	return specificOutput(map[string]string{"hookEventName": e.name, "additionalContext": text})
 }

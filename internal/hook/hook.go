@@ -7,17 +7,14 @@ package hook
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/afterword/afterword/internal/brief"
 	"github.com/afterword/afterword/internal/connect"
 	"github.com/afterword/afterword/internal/session"
 	"github.com/afterword/afterword/internal/wire"
@@ -88,37 +85,6 @@ func (h *handler) readPatience() time.Duration {
 		return defaultPatience
 	}
 	return patience
-}
-
-// answer sets the reply, which is printed whatever happens next.
-func (h *handler) answer(reply reply) {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	h.reply = reply
-}
-
-// tell says to the user, at a session's start, what keeps the hooks from working. Nobody reads a log unprompted.
-func (h *handler) tell(what string, cause error) {
-	if h.event.moment != started {
-		return
-	}
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	h.notice = fmt.Sprintf("Afterword %s: %s. `afterword doctor` says more.", what, strings.TrimSuffix(brief.Printable(oneLine(cause)), "."))
-}
-
-func (h *handler) flush() error {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	if h.notice != "" {
-		h.reply = h.reply.with("systemMessage", h.notice)
-	}
-	if h.reply == nil {
-		return nil
-	}
-	encoder := json.NewEncoder(h.options.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(h.reply)
 }
 
 func (h *handler) fault(err error) {

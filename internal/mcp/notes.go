@@ -71,14 +71,8 @@ func briefFor(ctx context.Context, s session, request afterword.BriefRequest) (s
 
 func recall(ctx context.Context, s session, request afterword.RecallRequest) (string, error) {
 	response, err := s.client.Recall(ctx, request)
-	var notes, passages []string
-	for _, match := range response.Notes {
-		notes = append(notes, brief.Entry(match.Note))
-	}
-	for _, passage := range response.Passages {
-		passages = append(passages, brief.PassageEntry(passage))
-	}
-	return cmp.Or(fit(notes, passages), "Nothing found."), err
+	notes := brief.Each(response.Notes, func(match afterword.Match) string { return brief.Entry(match.Note) })
+	return cmp.Or(fit(notes, brief.Each(response.Passages, brief.PassageEntry)), "Nothing found."), err
 }
 
 func remember(ctx context.Context, s session, draft afterword.Draft) (text string, err error) {

@@ -32,13 +32,7 @@ func fit(lists ...[]string) string {
 	return text.String()
 }
 
-func entries(notes []afterword.Note) []string {
-	list := make([]string, len(notes))
-	for i, note := range notes {
-		list[i] = brief.Entry(note)
-	}
-	return list
-}
+func entries(notes []afterword.Note) []string { return brief.Each(notes, brief.Entry) }
 
 // written shows a note as it was stored, with a mistyped anchor marked at once, and says what happens to it next.
 func (s session) written(ctx context.Context, verb string, note afterword.Note, masked int) string {

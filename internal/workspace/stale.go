@@ -3,21 +3,16 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
-	"github.com/afterword/afterword/internal/textfile"
 )
 
 const (
 	// markTimeout bounds the search for moves on behalf of a recall or a brief.
 	markTimeout = 2 * time.Second
-	// maxSourceSize is the largest file in which a symbol is looked for; a larger one is taken to hold it.
-	maxSourceSize = 8 << 20
 	// maxCauses is how many of a note's missing anchors are named.
 	maxCauses = 3
 )
@@ -148,31 +143,6 @@ func (c *checker) holds(ctx context.Context, a anchor) bool {
 	}
 	source, ok := c.read(a.path)
 	return !ok || mentionsAll(a.path, source, names)
-}
-
-func (w *Workspace) exists(path string) bool {
-	_, err := os.Lstat(join(w.Root, filepath.FromSlash(path)))
-	return err == nil
-}
-
-// readBytes returns a file of the working tree, unless it is huge or a link that leads outside.
-func (w *Workspace) readBytes(path string) ([]byte, bool) {
-	resolved, err := w.Inside(path)
-	if err != nil {
-		return nil, false
-	}
-	if info, err := os.Stat(resolved); err != nil || !info.Mode().IsRegular() || info.Size() > maxSourceSize {
-		return nil, false
-	}
-	data, err := os.ReadFile(resolved)
-	return data, err == nil
-}
-
-// read is readBytes for a text file.
-func (w *Workspace) read(path string) (string, bool) {
-	data, ok := w.readBytes(path)
-	source, _, err := textfile.Decode(path, data)
-	return source, ok && err == nil
 }
 
 // memo keeps the answer for each key. Its zero value is ready for use.

@@ -15,10 +15,6 @@ import (
 // detachedLimit is how long the maintain that a session's end starts may take.
 const detachedLimit = 10 * time.Minute
 
-func (a *app) upkeepCommands() []*cobra.Command {
-	return []*cobra.Command{a.maintainCommand(), a.backupCommand(), a.doctorCommand()}
-}
-
 func (a *app) maintainCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "maintain", Short: "Do the slow work: mine, distil, prune and embed", Args: noArguments,

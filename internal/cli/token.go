@@ -12,7 +12,7 @@ import (
 	"github.com/afterword/afterword/internal/wire"
 )
 
-func (a *app) teamCommands() []*cobra.Command {
+func (a *app) tokenCommand() *cobra.Command {
 	token := parent("token", "Create, list and revoke the tokens of a server", a.tokenCreateCommand(), &cobra.Command{
 		Use: "list", Short: "List the tokens, without their secrets", Args: noArguments, RunE: a.connected(a.listTokens),
 	}, &cobra.Command{
@@ -26,7 +26,7 @@ func (a *app) teamCommands() []*cobra.Command {
 		}),
 	})
 	token.Example = "  afterword token create ci --role write --only github.com/acme/shop\n  afterword token revoke ci"
-	return []*cobra.Command{a.serveCommand(), token, a.uiCommand()}
+	return token
 }
 
 func (a *app) tokenCreateCommand() *cobra.Command {
