@@ -17,7 +17,7 @@ import (
 
 // The script runs with a small, private file system as its home. It prints what each step said, and its exit code.
 const onFullDisk = `
-mount -t tmpfs -o size=2m tmpfs "$AFTERWORD_HOME" || exit 77
+mount -t tmpfs -o size=1m tmpfs "$AFTERWORD_HOME" || exit 77
 step() { afterword "$@" 2>&1; echo "$1: exit $?"; }
 step remember "Invoices round half to even"
 step import notes.jsonl
@@ -36,7 +36,7 @@ func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
 		t.Skip("a small file system needs a mount namespace:", err)
 	}
 	var large strings.Builder
-	for n := range 200 {
+	for n := range 65 { // one part of an import, and more than the disk has left
 		fmt.Fprintf(&large, `{"text": "%d %s"}`+"\n", n, strings.Repeat("-", 15_000))
 	}
 	s.write("notes.jsonl", large.String())
