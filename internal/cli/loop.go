@@ -28,7 +28,7 @@ A loop file may hold these lines, and no others. Flags win over it.
     remember in "FILE.md"
     look at: PATH, PATH, and the last failure
     done when "COMMAND" passes                  # or: passes 3 times; finds nothing
-    each cycle: plan, then act, then observe
+    each cycle: plan, then act, then observe    # or: act, then observe
     when it fails: reflect, then plan again     # or: reflect on TOPIC, then plan again
     after 6 tries: stop and warn "TEXT"`
 

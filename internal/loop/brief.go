@@ -14,7 +14,7 @@ import (
 func (r *runner) briefing(ctx context.Context) afterword.BriefResponse {
 	briefed := r.briefOn(ctx, r.Goal)
 	if r.last != nil && r.last.Summary != "" {
-		briefed.Notes = inTurn(briefed.Notes, r.briefOn(ctx, r.last.Summary).Notes)
+		briefed.Notes = slices.DeleteFunc(inTurn(briefed.Notes, r.briefOn(ctx, r.last.Summary).Notes), r.last.restatedBy)
 		briefed = brief.Layout(briefed, brief.Bytes(r.Workspace.Config.Budget))
 	}
 	shown := wire.ShownRequest{Run: r.run.ID, Bytes: len(briefed.Text)}

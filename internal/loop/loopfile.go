@@ -39,7 +39,8 @@ func statements() []statement {
 				times, _ := strconv.Atoi(g[2]) // no number is once
 				s.Checks = append(s.Checks, Check{Command: unescape(g[1]), Times: max(times, 1), Silent: g[3] != ""})
 			}},
-		{"each cycle", `each cycle: plan, then act, then observe`, `each +cycle *: *plan,? +then +act,? +then +observe`, false, func(*Spec, []string) {}},
+		{"each cycle", `each cycle: plan, then act, then observe (or: act, then observe)`, `each +cycle *: *(plan,? +(?:then +)?)?act,? +(?:then +)?observe`, false,
+			func(s *Spec, g []string) { s.NoPlan = g[1] == "" }},
 		{"when it fails", `when it fails: reflect [on TOPIC], then plan again`, `when +it +fails *: *reflect(?: +on +(.+?))?,? +then +plan +again`, false,
 			func(s *Spec, g []string) { s.Reflect, s.ReflectOn = true, g[1] }},
 		{"after", `after 6 tries: stop and warn "TEXT"`, `after +([1-9]\d{0,5}) +tr(?:y|ies) *: *stop(?: +and +warn +` + quoted + `)?`, false,

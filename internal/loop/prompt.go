@@ -20,7 +20,7 @@ const whyMemoryFile = "memory_file"
 
 // No line of a prompt starts with "LESSON:", so an agent that repeats its prompt teaches nothing.
 const (
-	workInstructions = `Plan briefly, then make the change. The checks run again when you stop; do not weaken them to make them pass.
+	workInstructions = `The checks run again when you stop; do not weaken them to make them pass.
 If one of the notes above helped, name its id in your answer.
 For each thing that you found out and a later run should know, print one line that begins with LESSON: and makes sense by itself.`
 	reflectionInstructions = `Do not change any file. In a few sentences, say why the check failed%s and what the next try should do differently.
@@ -80,9 +80,13 @@ func (r *runner) workPrompt(ctx context.Context) (string, int) {
 	if r.last != nil && r.last.reflection != "" {
 		reflection = "Your reflection on it:\n\n" + fenced("", shorten(r.last.reflection, longestShown/2))
 	}
+	opening := "Plan briefly, then make the change. "
+	if r.NoPlan {
+		opening = "Make the change. "
+	}
 	return prompt{
 		r.goalSection(), briefed.Text, memory, r.failureSection(briefed.Notes), reflection,
-		fmt.Sprintf("# Try %d of %d", r.tries, r.Tries), workInstructions,
+		fmt.Sprintf("# Try %d of %d", r.tries, r.Tries), opening + workInstructions,
 	}.String(), len(briefed.Notes) + fromFile
 }
 

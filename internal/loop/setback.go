@@ -47,6 +47,11 @@ func (s *setback) String() string {
 	return fmt.Sprintf("`%s`: %s", shorten(memfile.OneLine(s.command), longestValue/3), cmp.Or(s.Summary, s.how))
 }
 
+// restatedBy reports whether a note only says again what the check printed, which a prompt has in full.
+func (s *setback) restatedBy(note afterword.Briefed) bool {
+	return slices.Contains(s.notes, note.ID) && !slices.ContainsFunc(s.known, func(known afterword.Note) bool { return known.ID == note.ID })
+}
+
 // failed learns a failed check, and makes it the one that the next try hears of.
 func (r *runner) failed(ctx context.Context, missed *miss) {
 	ctx, cancel := uninterrupted(ctx)

@@ -12,6 +12,8 @@ type Spec struct {
 	Checks []Check
 	// Tries is the most times that the agent acts; zero means the default.
 	Tries int
+	// NoPlan has the agent act without a plan first.
+	NoPlan bool
 	// Reflect asks the agent why a check failed before it tries again, about ReflectOn if that is set.
 	Reflect   bool
 	ReflectOn string
