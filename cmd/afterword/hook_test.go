@@ -162,6 +162,7 @@ func TestHookRecordsStatementsButNoEcho(t *testing.T) {
 	announced := s.prompt("Fix the cart. Always exclude penny stocks.")
 	s.injects(s.prompt("Fix the cart. Always exclude penny stocks."), "")
 	s.injects(s.prompt("Never do that again"), "afterword accept")
+	s.injects(s.run("doctor"), "1 proposed note in no brief")
 	other := s.agentSession("claude", "other")
 	other.prompt(other.start("startup") + "\n" + announced)
 	other.prompt("[afterword loop]\nAlways pass the tests.")
@@ -187,7 +188,7 @@ func TestHookDeniesEveryTimeInEachDialect(t *testing.T) {
 		claude.injects(denied, "afterword show n_")
 		denied = gemini.send("BeforeTool", hookFields{"tool_name": "write_file", "tool_input": hookFields{"file_path": filepath.Join(box.dir, "gen", "a.go")}})
 		gemini.injects(denied, `{"decision":"deny","reason":"Afterword denied`)
-		gemini.injects(denied, "The generator owns it")
+		gemini.injects(denied, "The generator owns it (blocks editing `gen/**`)")
 	}
 }
 
@@ -320,6 +321,7 @@ func TestHookFindsTheFixWhenACheckIsRunInOtherWords(t *testing.T) {
 	s.write("late.py", "\n")
 	s.ran("python -m pytest -v tests/test_imports.py", 0, "ok")
 	s.injects(s.notes()[0].Fix, "changing early.py, late.py")
+	s.injects(s.run("show", s.notes()[0].ID), "\n  E           AssertionError")
 }
 
 func TestHookKeepsNoSlipAsAPitfall(t *testing.T) {
@@ -345,6 +347,7 @@ func TestHookNamesTheRuleThatAStatementMayReplace(t *testing.T) {
 	s.injects(s.prompt("From now on, use double quotes in Python code."), "single quotes")
 	s.injects(s.prompt("From now on do not add CHANGES.md entries, we generate the changelog from PR titles now."), "Always add a CHANGES.md entry")
 	s.injects(s.onlyRun().Task, "Always add")
+	s.injects(s.run("run", "list"), "  claude  ")
 }
 
 func TestHookCompletesARunOnlyIfACheckFollowedTheLastEdit(t *testing.T) {

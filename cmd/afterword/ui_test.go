@@ -4,8 +4,12 @@ import (
 	"bufio"
 	"encoding/json"
 	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/afterword/afterword"
 )
@@ -74,5 +78,30 @@ func TestUIServesTheLocalStoreBehindItsLink(t *testing.T) {
 	}
 	if printed := s.with("AFTERWORD_STORE=" + base).run("ui"); printed != base+"/\n" {
 		t.Errorf("with a server for its store, ui printed %q", printed)
+	}
+}
+
+func TestUIOpensTheLinkThatItPrints(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("the browser here is a shell script")
+	}
+	s := newSandbox(t).with("AFTERWORD_STORE=https://ana:hunter2@memory.example.com/team")
+	const link = "https://memory.example.com/team/"
+	if stdout, stderr, code := s.with("PATH="+s.root).try("", "ui", "--open"); code != 0 || stdout != link+"\n" || !strings.Contains(stderr, "open the link yourself") {
+		t.Errorf("with no browser: exit %d, %s%s", code, stdout, stderr)
+	}
+	for _, opener := range []string{"xdg-open", "open"} {
+		if err := os.Chmod(s.write("../bin/"+opener, "#!/bin/sh\necho \"$@\" > opened\n"), 0o755); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.with("PATH="+filepath.Join(s.root, "bin")).run("ui", "--open")
+	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
+		if opened, _ := os.ReadFile(filepath.Join(s.dir, "opened")); string(opened) == link+"\n" {
+			break
+		} else if len(opened) > 0 || time.Now().After(deadline) {
+			t.Fatalf("the browser got %q", opened)
+		}
 	}
 }

@@ -27,6 +27,9 @@ func Entry(note afterword.Note) string {
 	if files := unmentioned(note); len(files) > 0 {
 		text += " (" + strings.Join(files, ", ") + ")"
 	}
+	if trigger := Trigger(note); trigger != "" && !wire.Inferred(note.Source.Channel) {
+		text += " (" + trigger + ")"
+	}
 	if note.Fix != "" {
 		text += "\nFix: " + note.Fix
 	}
@@ -47,6 +50,24 @@ func Statement(note afterword.Note) string {
 		effect = fmt.Sprintf(" (%s %s)", Signed(*lesson.Effect), lesson.Metric)
 	}
 	return fmt.Sprintf("%s is %s%s: %s", lesson.Family, lesson.Status, effect, note.Text)
+}
+
+// Trigger says which actions a note blocks or comes before, which is often all that its "it" refers to.
+func Trigger(note afterword.Note) string {
+	var actions []string
+	if note.WhenCommand != "" {
+		actions = append(actions, "running `"+note.WhenCommand+"`")
+	}
+	if note.WhenFile != "" {
+		actions = append(actions, "editing `"+note.WhenFile+"`")
+	}
+	switch {
+	case note.Block:
+		return strings.TrimSpace("blocks " + strings.Join(actions, " or "))
+	case len(actions) > 0:
+		return "before " + strings.Join(actions, " or ")
+	}
+	return ""
 }
 
 // Number spells a measurement in full, unless it is huge or tiny.

@@ -104,6 +104,13 @@ func (a *app) diagnoseNotes(ctx context.Context) (checks []diagnosis) {
 	if err != nil {
 		return []diagnosis{{"notes", damaged, err.Error()}}
 	}
+	proposed, err := a.client.List(ctx, afterword.ListRequest{State: afterword.StateProposed, Limit: 1})
+	if err != nil {
+		return []diagnosis{{"notes", damaged, err.Error()}}
+	}
+	if proposed.Total > 0 {
+		checks = append(checks, diagnosis{"notes", ailing, plural(proposed.Total, "proposed note") + " in no brief until accepted: see `afterword list --state proposed`"})
+	}
 	for _, pair := range found.Pairs {
 		checks = append(checks, diagnosis{"notes", ailing, fmt.Sprintf("%s (%s) negates %s (%s), which is not briefed: `afterword retire` the wrong one",
 			pair.Newer.ID, shorten(pair.Newer.Text, 60), pair.Older.ID, shorten(pair.Older.Text, 60))})

@@ -24,9 +24,12 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			return a.print(response, func(p *printer) {
 				p.notes(response.Notes)
-				if response.Total == 0 {
-					p.linef("No such notes in this project. `afterword remember TEXT` stores one.")
-				} else if response.Total > len(response.Notes) {
+				switch {
+				case response.Total == 0 && request.Kind == "" && request.Tag == "" && (request.State == afterword.StateActive || request.State == "all"):
+					p.linef("No notes in this project. `afterword remember TEXT` stores one.")
+				case response.Total == 0:
+					p.linef("No such notes in this project.")
+				case response.Total > len(response.Notes):
 					p.linef("%s", p.dim(fmt.Sprintf("%d of %s; --limit shows more.", len(response.Notes), plural(response.Total, "note"))))
 				}
 			})
@@ -72,8 +75,8 @@ func marks(note afterword.Note) []string {
 	if note.Worker != "" {
 		marks = append(marks, "notebook of "+oneLine(note.Worker))
 	}
-	if note.Block {
-		marks = append(marks, "blocks")
+	if trigger := brief.Trigger(note); trigger != "" {
+		marks = append(marks, oneLine(trigger))
 	}
 	if note.Stale != "" {
 		marks = append(marks, "stale: "+oneLine(note.Stale))
@@ -101,6 +104,10 @@ func (p *printer) show(response afterword.ShowResponse) {
 	note, source := response.Note, response.Note.Source
 	p.linef("%s %s\n", p.cyan(oneLine(note.ID)), p.bold(strings.Join(append([]string{string(note.Kind)}, marks(note)...), ", ")))
 	p.linef("%s\n", brief.Printable(brief.Statement(note)))
+	quote, excerpt := source.Quote, ""
+	if strings.Contains(quote, "\n") {
+		quote, excerpt = "", quote // a log's lines, which a field would run together
+	}
 	occurrences := ""
 	if note.Occurrences > 1 {
 		occurrences = plural(note.Occurrences, "time")
@@ -108,11 +115,14 @@ func (p *printer) show(response afterword.ShowResponse) {
 	p.fields(
 		"Confidence", fmt.Sprintf("%.2f", note.Confidence), "Occurred", occurrences, "Fix", note.Fix,
 		"Written", note.CreatedAt.Format(time.RFC3339)+" by "+source.Actor+" ("+source.Channel+")",
-		"Quote", source.Quote, "Reference", source.Ref, "Memory file", source.File, "Run", source.Run, "Commit", source.Commit, "Branch", source.Branch,
+		"Quote", quote, "Reference", source.Ref, "Memory file", source.File, "Run", source.Run, "Commit", source.Commit, "Branch", source.Branch,
 		"Key", note.Key, "Tags", strings.Join(note.Tags, ", "), "Files", strings.Join(note.Files, ", "), "Tests", strings.Join(note.Tests, ", "),
-		"When command", note.WhenCommand, "When file", note.WhenFile, "Type", note.Type, "Category", note.Category,
+		"Type", note.Type, "Category", note.Category,
 		"Replaces", note.Replaces, "Replaced by", note.ReplacedBy, "Reason", note.Reason,
 	)
+	if excerpt != "" {
+		p.linef("\n%s\n  %s", p.bold("Quote"), strings.ReplaceAll(brief.Printable(excerpt), "\n", "\n  "))
+	}
 	if len(response.History) > 1 {
 		p.linef("\n%s", p.bold("History"))
 		p.notes(response.History)

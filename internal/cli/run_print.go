@@ -35,10 +35,10 @@ func (p *printer) runs(runs []afterword.Run, withProject bool) {
 		if withProject {
 			task = run.Project + ": " + task
 		}
-		rows[i] = []string{run.ID, string(run.Status), run.StartedAt.Format(minuteLayout), span(run.DurationMS), runCost(run), task}
+		rows[i] = []string{run.ID, string(run.Status), shorten(run.Agent, 20), run.StartedAt.Format(minuteLayout), span(run.DurationMS), runCost(run), task}
 	}
 	p.table([]column{
-		{title: "ID", paint: p.cyan}, {title: "STATUS", paint: p.runStatus}, {title: "STARTED (UTC)", paint: p.dim},
+		{title: "ID", paint: p.cyan}, {title: "STATUS", paint: p.runStatus}, {title: "AGENT"}, {title: "STARTED (UTC)", paint: p.dim},
 		{title: "TIME", right: true}, {title: "COST", right: true}, {title: "TASK"},
 	}, rows)
 }
