@@ -58,6 +58,33 @@ func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
 	}
 }
 
+// A random kill seldom falls between two steps, so this test stops compact at each of them.
+func TestCompactArchivesFirstAndNeverWritesInPlace(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	const kept, duplicate = "- Invoices round half to even\n", "- invoices round half to even.\n"
+	file, witness := s.write("memory.md", kept+duplicate), filepath.Join(s.root, "witness")
+	holds := func(path, want string) {
+		t.Helper()
+		if got, err := os.ReadFile(path); string(got) != want {
+			t.Errorf("%s holds %q: %v", filepath.Base(path), got, err)
+		}
+	}
+	s.run("list")
+	s.write("memory.archive.md", strings.Repeat("- An old line\n", 200_000))
+	if output, err := s.program("sh", "-c", "ulimit -f 2000; afterword compact memory.md --write").CombinedOutput(); err == nil || !strings.Contains(string(output), "archive") {
+		t.Errorf("with no room in the archive: %v: %s", err, output)
+	}
+	holds(file, kept+duplicate)
+
+	if err := os.Link(file, witness); err != nil {
+		t.Fatal(err)
+	}
+	s.run("compact", file, "--write")
+	holds(file, kept)
+	holds(witness, kept+duplicate)
+}
+
 // asPlainUser returns a way to run afterword as someone whom permissions bind: not as root.
 func asPlainUser(s *sandbox) func(args ...string) (string, error) {
 	program, attributes := filepath.Join(s.root, "afterword"), &syscall.SysProcAttr{}

@@ -170,6 +170,27 @@ func TestABackupIsConsistentUnderWriters(t *testing.T) {
 	}
 }
 
+func TestABackupHasWhatIsOnlyInTheLogAndNothingUncommitted(t *testing.T) {
+	t.Parallel()
+	path, backup := sqlitePath(t), sqlitePath(t)
+	store, writer := open(t, path), open(t, path)
+	check(t, add(t, store, "first"))
+	check(t, store.Read(t.Context(), func(*db.Tx) error { // an open reader keeps later commits in the log
+		check(t, add(t, writer, "logged"))
+		return writer.Write(t.Context(), func(tx *db.Tx) error { return errors.Join(insert(tx, "pending"), store.Backup(t.Context(), backup)) })
+	}))
+	holds(t, open(t, backup), "first", "logged")
+}
+
+// No kill can show this, since the system's cache outlives a process.
+func TestEachCommitIsFlushedToTheDisk(t *testing.T) {
+	t.Parallel()
+	const full = "2"
+	if got := rows(t, open(t, sqlitePath(t)), `PRAGMA synchronous`); !slices.Equal(got, []string{full}) {
+		t.Errorf("synchronous is %v", got)
+	}
+}
+
 func TestABackupOverwritesOnlyAnEarlierBackup(t *testing.T) {
 	t.Parallel()
 	path, backup := sqlitePath(t), sqlitePath(t)
