@@ -2,8 +2,12 @@ package shell_test
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
@@ -93,6 +97,20 @@ func FuzzCommands(f *testing.F) {
 				t.Errorf("%q is no command", command)
 			}
 			command.OnlyLooks()
+		}
+	})
+}
+
+func FuzzAGlobMatchesAsItsPatternWould(f *testing.F) {
+	f.Add("a*b?*c", "a-b-bxc")
+	f.Add("*", "*x")
+	f.Fuzz(func(t *testing.T, glob, word string) {
+		if len(glob) > 100 || !utf8.ValidString(glob+" "+word) || strings.ContainsFunc(glob, unicode.IsSpace) || !strings.ContainsAny(glob, "*?") || strings.Contains(word, "/") {
+			return
+		}
+		pattern := regexp.MustCompile(`(?s)^x` + strings.NewReplacer(`\*`, ".*", `\?`, ".", `\\`, `\\`).Replace(regexp.QuoteMeta(glob)) + `x$`)
+		if got := shell.Match("x"+glob+"x", []shell.Command{{"x" + word + "x"}}); got != pattern.MatchString("x"+word+"x") {
+			t.Errorf("got %v", got)
 		}
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/afterword/afterword/internal/gitcmd"
 )
 
 // FormerPaths runs before an edit, so it looks back only so far and for so long.
@@ -29,11 +31,10 @@ func (w *Workspace) FormerPaths(ctx context.Context, files []string) (former []s
 	gone, _ := git.Fields(ctx, "diff-index", "-z", "--name-only", "--diff-filter=D", "HEAD")
 	former = gone[:min(len(gone), maxCompared)]
 	for _, file := range files[:min(len(files), formerFiles)] {
-		// Each rename is three fields: its score, the old path and the new.
 		renames, _ := git.Fields(ctx, "log", "--follow", "-z", "--format=", "--name-status", "--diff-filter=R", "-M"+strconv.Itoa(alikeWithSameName)+"%",
 			"--ignore-missing", "HEAD", "^HEAD~"+strconv.Itoa(formerCommits), "--", file)
-		for ; len(renames) >= 3; renames = renames[3:] {
-			former = append(former, renames[1])
+		for _, rename := range gitcmd.Renames(renames) {
+			former = append(former, rename.From)
 		}
 	}
 	return former

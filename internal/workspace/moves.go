@@ -114,9 +114,9 @@ func (h *history) renamesIn(ctx context.Context, commit string) map[string]strin
 	fields, _ := h.git().Fields(ctx, "diff-tree", "-r", "-z", "--no-commit-id", "--name-status", "--diff-filter=R",
 		"-M"+strconv.Itoa(alikeWithSameName)+"%", commit)
 	renames := map[string]string{}
-	for ; len(fields) >= 3; fields = fields[3:] {
-		if similarity, _ := strconv.Atoi(strings.TrimPrefix(fields[0], "R")); isMove(fields[1], fields[2], similarity) {
-			renames[fields[1]] = fields[2]
+	for _, rename := range gitcmd.Renames(fields) {
+		if isMove(rename.From, rename.To, rename.Similarity) {
+			renames[rename.From] = rename.To
 		}
 	}
 	return renames
