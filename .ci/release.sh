@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Checks the committed tree as a release: every system compiles, and the Linux packages and a clone each install and work.
-# With --all it builds the packages of all six targets. Needs Linux with dpkg; it installs nothing outside a scratch folder.
+# With --all it builds the packages of all six targets, and runs the arm64 one under QEMU.
+# Needs Linux with dpkg; it installs nothing outside a scratch folder.
 set -euo pipefail
 
 goreleaser_version=2.11.2
@@ -17,18 +18,17 @@ fail() {
   exit 1
 }
 
-# main_job DESCRIPTION BINARY: as a new user, what one process remembers reaches another's brief and an agent's prompt.
+# main_job DESCRIPTION COMMAND...: as a new user, what one process remembers reaches another's brief and an agent's prompt.
 main_job() (
   home=$(mktemp -d -p "$work")
   git init -q "$home/shop"
   cd "$home/shop"
-  run() { env -i HOME="$home" PATH=/usr/bin:/bin "$binary" "$@"; }
-  binary=$2
+  program=("${@:2}")
+  run() { env -i HOME="$home" PATH=/usr/bin:/bin AFTERWORD_HOOK_TIMEOUT=30s "${program[@]}" "$@"; }
   run remember "The cart tests need the tax fixture loaded" --kind pitfall >/dev/null
   [[ $(run brief "fix the cart tests") == *"tax fixture"* ]] || fail "$1: the note is not in the brief"
   event='{"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "fix the cart tests"}'
-  [[ $(env -i HOME="$home" PATH=/usr/bin:/bin AFTERWORD_HOOK_TIMEOUT=30s "$binary" hook claude <<<"$event") == *"tax fixture"* ]] ||
-    fail "$1: the note does not reach the agent"
+  [[ $(run hook claude <<<"$event") == *"tax fixture"* ]] || fail "$1: the note does not reach the agent"
   run doctor >/dev/null || fail "$1: doctor finds damage"
   echo "$1 works: $(run version)"
 )
@@ -75,6 +75,15 @@ mkdir -p "$work/root/var/lib/dpkg"
 PATH=$PATH:/usr/sbin:/sbin dpkg --root "$work/root" --log /dev/null --force-not-root --path-include '*' --install dist/*_linux_"$arch".deb >/dev/null
 has "$work/root/usr/share" doc/afterword/{copyright,THIRD_PARTY_NOTICES} man/man1/afterword.1.gz bash-completion/completions/afterword
 main_job "The deb" "$work/root/usr/bin/afterword"
+
+if [ "${1:-}" = --all ] && command -v qemu-aarch64 >/dev/null; then
+  mkdir "$work/arm64"
+  tar -xzf dist/*_linux_arm64.tar.gz -C "$work/arm64"
+  main_job "The arm64 archive, under QEMU," qemu-aarch64 "$work/arm64/afterword"
+  GOARCH=arm64 go test -exec qemu-aarch64 ./internal/embed/... # it has assembly of its own
+else
+  echo "linux/arm64 is not run: that needs --all and qemu-user"
+fi
 
 database=${AFTERWORD_VULN_DB:-https://vuln.go.dev}
 if curl --fail --silent --max-time 10 --output /dev/null "$database/index/db.json"; then

@@ -59,8 +59,3 @@ type RevokeTokenResponse struct {
 func RevokeToken(ctx context.Context, client *afterword.Client, request RevokeTokenRequest) (RevokeTokenResponse, error) {
 	return call[RevokeTokenResponse](ctx, client, "revoke_token", request)
 }
-
-// WhoAmI returns the caller's token. For the store's owner, the name is empty and the role admin.
-func WhoAmI(ctx context.Context, client *afterword.Client) (Token, error) {
-	return call[Token](ctx, client, "whoami", None{})
-}

@@ -141,7 +141,7 @@ func (s *sqliteFile) backup(ctx context.Context, path string, format int) error 
 // finishCopy restores the mode that VACUUM INTO drops, without which readers of a restored store would wait for
 // writers. It returns the copy's format.
 func finishCopy(ctx context.Context, path string) (format int, err error) {
-	pool, err := sql.Open("sqlite", FileURI(path, ""))
+	pool, err := sql.Open("sqlite", fileURI(path, ""))
 	if err != nil {
 		return 0, err
 	}

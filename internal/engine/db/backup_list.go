@@ -1,8 +1,6 @@
 package db
 
 import (
-	"context"
-	"database/sql"
 	"errors"
 	"os"
 	"path/filepath"
@@ -63,18 +61,4 @@ func startingAs(prefix string) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// Peek runs work on a SQLite file that nobody is writing, of whatever format, and changes nothing in it or beside it.
-func Peek(ctx context.Context, path string, work func(*Tx) error) error {
-	pool, err := sql.Open("sqlite", FileURI(path, "mode=ro&immutable=1"))
-	if err != nil {
-		return err
-	}
-	defer pool.Close()
-	begun, err := pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return err
-	}
-	return errors.Join(work(&Tx{ctx: ctx, tx: begun}), begun.Rollback())
 }

@@ -68,6 +68,20 @@ func (s *sqliteFile) outside(ctx context.Context, work func(*sql.Conn) error) er
 	return work(connection)
 }
 
+// Peek runs work on a SQLite file that nobody is writing, of whatever format, and changes nothing in it or beside it.
+func Peek(ctx context.Context, path string, work func(*Tx) error) error {
+	pool, err := sql.Open("sqlite", fileURI(path, "mode=ro&immutable=1"))
+	if err != nil {
+		return err
+	}
+	defer pool.Close()
+	begun, err := pool.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(&Tx{ctx: ctx, tx: begun}), begun.Rollback())
+}
+
 func (s *sqliteFile) format(tx *Tx, _ int) (int, error) {
 	format, _, err := One(tx, Column[int], `PRAGMA user_version`)
 	return format, err

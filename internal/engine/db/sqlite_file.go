@@ -46,8 +46,8 @@ func (d *DB) KeepOpen() {
 	}
 }
 
-// FileURI spells a path so that no character in it is taken for URI syntax.
-func FileURI(path, options string) string {
+// fileURI spells a path so that no character in it is taken for URI syntax.
+func fileURI(path, options string) string {
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: options}
 	return uri.String()
 }
@@ -79,7 +79,7 @@ func (s *sqliteFile) connect() (err error) {
 	if frozen(s.path) {
 		options += "&mode=ro&immutable=1"
 	}
-	if s.pool, err = sql.Open("sqlite", FileURI(s.path, options)); err != nil {
+	if s.pool, err = sql.Open("sqlite", fileURI(s.path, options)); err != nil {
 		return err
 	}
 	s.pool.SetMaxOpenConns(8)

@@ -26,8 +26,8 @@ const (
 	maxNames = 200     // tags, and files
 )
 
-// Kinds returns every kind of note.
-func Kinds() []afterword.Kind {
+// kinds returns every kind of note.
+func kinds() []afterword.Kind {
 	return []afterword.Kind{
 		afterword.KindDecision, afterword.KindFinding, afterword.KindPreference, afterword.KindConstraint, afterword.KindContext,
 		afterword.KindPattern, afterword.KindPitfall, afterword.KindLearning, afterword.KindLesson,
@@ -36,11 +36,11 @@ func Kinds() []afterword.Kind {
 
 // CheckKind refuses an unknown kind. No kind is fine.
 func CheckKind(kind afterword.Kind) error {
-	return suggest.OneOf("kind", cmp.Or(kind, afterword.KindFinding), Kinds()...)
+	return suggest.OneOf("kind", cmp.Or(kind, afterword.KindFinding), kinds()...)
 }
 
-// Tidy checks a draft and returns it with its defaults, and with its lists clean.
-func Tidy(draft afterword.Draft) (afterword.Draft, error) {
+// tidy checks a draft and returns it with its defaults, and with its lists clean.
+func tidy(draft afterword.Draft) (afterword.Draft, error) {
 	draft.Text, draft.Key = strings.TrimSpace(draft.Text), strings.TrimSpace(draft.Key)
 	draft.Kind = cmp.Or(draft.Kind, afterword.KindFinding)
 	draft.Scope = cmp.Or(draft.Scope, afterword.ScopeProject)
@@ -120,7 +120,7 @@ func Digest(kind afterword.Kind, text string) string { return digest(kind, Fold(
 // Digests returns a text's [Digest] under every kind.
 func Digests(text string) (all []string) {
 	folded := Fold(text)
-	for _, kind := range Kinds() {
+	for _, kind := range kinds() {
 		all = append(all, digest(kind, folded))
 	}
 	return all

@@ -31,7 +31,7 @@ func list(c *op.Call, request afterword.ListRequest) (response afterword.ListRes
 		condition += ` AND kind = ` + args.Add(string(request.Kind))
 	}
 	if request.Tag != "" {
-		condition += ` AND id IN (SELECT note_id FROM labels WHERE label = ` + args.Add(TagLabel(request.Tag)) + `)`
+		condition += ` AND id IN (SELECT note_id FROM labels WHERE label = ` + args.Add(tagLabel(request.Tag)) + `)`
 	}
 	if response.Total, _, err = db.One(c.Tx, db.Column[int], `SELECT count(*) FROM notes WHERE `+condition, args...); err != nil {
 		return response, err

@@ -20,7 +20,7 @@ func purge(c *op.Call, id string) ([]string, error) {
 	}
 	var args db.Args
 	digests := target.copyDigests()
-	for _, kind := range Kinds() {
+	for _, kind := range kinds() {
 		digests = append(digests, Digest(kind, target.Text))
 	}
 	list := db.List(&args, digests)

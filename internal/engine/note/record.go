@@ -103,8 +103,8 @@ func FileLabel(anchor string) string {
 	return "file:" + path
 }
 
-// TagLabel returns the label of the notes that have a tag.
-func TagLabel(tag string) string { return "tag:" + strings.ToLower(tag) }
+// tagLabel returns the label of the notes that have a tag.
+func tagLabel(tag string) string { return "tag:" + strings.ToLower(tag) }
 
 // Labels returns the note's rows in the table of labels.
 func (r *Record) Labels() []string {
@@ -113,7 +113,7 @@ func (r *Record) Labels() []string {
 		labels = append(labels, FileLabel(anchor))
 	}
 	for _, tag := range r.Tags {
-		labels = append(labels, TagLabel(tag))
+		labels = append(labels, tagLabel(tag))
 	}
 	slices.Sort(labels)
 	return slices.Compact(labels)

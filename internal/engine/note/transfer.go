@@ -66,7 +66,7 @@ func (line exported) draft() afterword.Draft {
 }
 
 func checkNote(line exported) error {
-	_, err := Tidy(line.draft())
+	_, err := tidy(line.draft())
 	switch {
 	case err != nil:
 		return err

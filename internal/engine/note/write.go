@@ -68,14 +68,14 @@ func Write(c *op.Call, entry Entry) (*Record, wire.Outcome, error) {
 
 // build makes the record that an entry would become. It stores nothing.
 func build(c *op.Call, entry Entry) (*Record, error) {
-	draft, err := Tidy(entry.Draft)
+	draft, err := tidy(entry.Draft)
 	if err != nil {
 		return nil, err
 	}
 	if strings.HasPrefix(draft.Key, LessonKeyPrefix) && entry.Lesson == nil {
 		return nil, afterword.Errorf(afterword.Invalid, "keys that start with %q belong to lessons: choose another, or use `afterword lesson`", LessonKeyPrefix)
 	}
-	shelf, err := ShelfFor(c, draft.Scope)
+	shelf, err := shelfFor(c, draft.Scope)
 	if err != nil {
 		return nil, err
 	}

@@ -30,11 +30,7 @@ func Audit(c *op.Call) (wrong int, err error) {
 	err = c.Each(func(row db.Row) error {
 		var on day
 		var stored sums
-		destinations := []any{&on.projectID, &on.number}
-		for _, field := range stored.fields() {
-			destinations = append(destinations, field)
-		}
-		err := row.Scan(destinations...)
+		err := stored.scan(row, &on.projectID, &on.number)
 		count(on, stored, -1)
 		return err
 	}, `SELECT project_id, day, `+eachSumColumn("#")+` FROM run_totals`)

@@ -15,8 +15,7 @@ import (
 	"github.com/afterword/afterword/internal/suggest"
 )
 
-// Metrics adds up runs.
-func Metrics(c *op.Call, request afterword.MetricsRequest) (response afterword.MetricsResponse, err error) {
+func metrics(c *op.Call, request afterword.MetricsRequest) (response afterword.MetricsResponse, err error) {
 	s, err := selectProjects(c, request.AllProjects)
 	first, last, badDays := lastDays(c, request.Days)
 	badSplit := suggest.OneOf("split", cmp.Or(request.By, "day"), "day", "project", "task_type", "agent", "model")
@@ -61,11 +60,7 @@ func sumDays(c *op.Call, s *selection, key string) (map[string]sums, error) {
 	err := c.Each(func(row db.Row) error {
 		var name string
 		var group sums
-		into := []any{&name}
-		for _, field := range group.fields() {
-			into = append(into, field)
-		}
-		err := row.Scan(into...)
+		err := group.scan(row, &name)
 		groups[name] = group
 		return err
 	}, query, s.args...)

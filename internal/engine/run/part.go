@@ -12,7 +12,7 @@ func Part() op.Part {
 			op.Write("record_shown", "Record which notes a run was shown.", Show),
 			op.Read("show_run", "Get one run.", get).OnWholeStore(),
 			op.Read("list_runs", "List runs, newest first.", List).OnWholeStore(),
-			op.Read("metrics", "Add up runs, in all and by day, project, task type, agent or model.", Metrics).OnWholeStore(),
+			op.Read("metrics", "Add up runs, in all and by day, project, task type, agent or model.", metrics).OnWholeStore(),
 		},
 		Records: []op.Record{op.RecordOf("run", exportRuns, checkExported, importRun)},
 		Purge:   purge,

@@ -28,6 +28,14 @@ func (s *sums) fields() []*int64 {
 		&s.filesChanged, &s.linesAdded, &s.linesRemoved, &s.pullRequests, &s.briefTokens, &s.briefed}
 }
 
+// scan reads a row that has the keys first, and then the sums.
+func (s *sums) scan(row db.Row, keys ...any) error {
+	for _, field := range s.fields() {
+		keys = append(keys, field)
+	}
+	return row.Scan(keys...)
+}
+
 // eachSumColumn spells a template once for each column, which stands in it as "#".
 func eachSumColumn(template string) string {
 	var parts []string
