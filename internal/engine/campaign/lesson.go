@@ -84,10 +84,8 @@ func writeLesson(c *op.Call, lesson afterword.Lesson, finding wire.Finding) (rec
 	if err != nil || current != nil && lesson.Status == untested && current.Lesson.Status != untested {
 		return current, false, err
 	}
-	forProject := *c
-	forProject.Caller.Worker = "" // a lesson is the project's, whoever draws it
 	finding.Kind, finding.Key = afterword.KindLesson, familyKey(lesson.Family)
-	record, outcome, err := note.Write(&forProject, note.Entry{Finding: finding, Lesson: &lesson, Stated: true})
+	record, outcome, err := note.Write(c.ForProject(), note.Entry{Finding: finding, Lesson: &lesson, Stated: true})
 	if err == nil && outcome != wire.Created {
 		// Said again in the same words it keeps its id, but is now later than the candidates that were tried under it.
 		err = c.Exec(`UPDATE candidates SET lesson_id = '' WHERE project_id = $1 AND lesson_id = $2`, c.Project.ID, record.ID)

@@ -26,7 +26,7 @@ func Part() op.Part {
 }
 
 func learn(c *op.Call, request wire.LearnRequest) (response wire.LearnFailuresResponse, err error) {
-	c = asProject(c)
+	c = c.ForProject() // every worker meets the same failures, and needs the same fixes
 	for _, finding := range request.Findings {
 		if finding.Fingerprint == "" {
 			return response, afterword.Errorf(afterword.Invalid, "a failure needs its fingerprint")
@@ -48,13 +48,6 @@ func learn(c *op.Call, request wire.LearnRequest) (response wire.LearnFailuresRe
 	}
 	response.Masked = c.Masked()
 	return response, nil
-}
-
-// asProject leaves a worker's notebook: every worker meets the same failures, and needs the same fixes.
-func asProject(c *op.Call) *op.Call {
-	shared := *c
-	shared.Caller.Worker = ""
-	return &shared
 }
 
 // known says what to tell whoever has just met a failure. Confidence plays no part: the failure has shown itself.

@@ -25,7 +25,7 @@ const (
 )
 
 func attachFix(c *op.Call, request wire.FixRequest) (response afterword.NotesResponse, err error) {
-	c = asProject(c)
+	c = c.ForProject()
 	for _, id := range request.Notes {
 		// A note that was purged or rewritten meanwhile must not cost the others their fix.
 		found, err := note.Select(c, `id = $1 AND shelf = $2 AND fingerprint <> '' AND state <> 'superseded'`, id, note.ProjectShelf(c.Project.ID))

@@ -17,7 +17,7 @@ import (
 )
 
 func learnConventions(c *op.Call, request wire.ConventionsRequest) (response wire.ConventionsResponse, err error) {
-	c.Caller.Worker = "" // the history is the project's, whoever mines it
+	c = c.ForProject() // the history is the project's, whoever mines it
 	response.Results, response.Retired, response.Masked = []wire.Learned{}, []afterword.Note{}, c.Masked()
 	held, err := conventionsOn(c, note.ProjectShelf(c.Project.ID))
 	if err != nil {

@@ -182,7 +182,8 @@ func TestAnEditedCommentReplacesItsNote(t *testing.T) {
 		want          int
 	}{{"Always round up", "1", 1}, {"Never round up", "1", 1}, {"Always round up", "1", 1}, {"Use cents", "2", 2}} {
 		finding := wire.Finding{Author: "reviewer", Draft: afterword.Draft{Text: c.text, Ref: "https://git.example.com/acme/shop/pull/7#discussion_r" + c.comment}}
-		enginetest.Must(wire.LearnReviews(t.Context(), w.Client, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t)
+		worker := w.With(func(c *afterword.Caller) { c.Worker = "w1" })
+		enginetest.Must(wire.LearnReviews(t.Context(), worker, wire.LearnRequest{Findings: []wire.Finding{finding}}))(t)
 		if notes := active(t, w.Client); len(notes) != c.want {
 			t.Fatalf("after %q: %+v", c.text, notes)
 		}

@@ -15,6 +15,7 @@ type remark struct{ ref, author string }
 
 // learnReviews stores reviewers' words. What was edited since it was learned replaces its note.
 func learnReviews(c *op.Call, request wire.LearnRequest) (wire.LearnResponse, error) {
+	c = c.ForProject() // a review is the project's, whoever reads it
 	response := wire.LearnResponse{Results: []wire.Learned{}, Masked: c.Masked()}
 	if err := markEdits(c, request.Findings); err != nil {
 		return response, err

@@ -52,9 +52,7 @@ func load(c *op.Call, path string, entries int) (*mirrored, error) {
 	if path == "" {
 		return nil, afterword.Errorf(afterword.Invalid, "no memory file was named: give its path")
 	}
-	// A file is the project's, whichever worker syncs it.
-	c = c.In(c.Project)
-	c.Caller.Worker = ""
+	c = c.ForProject() // a file is the project's, whichever worker syncs it
 	m := &mirrored{call: c, shelf: note.ProjectShelf(c.Project.ID), byKey: map[string]*note.Record{}}
 	var err error
 	m.all, err = note.Select(c, `shelf = $1 AND file <> '' AND file = $2 ORDER BY num`, m.shelf, path)

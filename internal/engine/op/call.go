@@ -100,6 +100,13 @@ func (c *Call) In(other project.Project) *Call {
 	return &moved
 }
 
+// ForProject returns the same call outside its worker's notebook, for what all of a project's workers share.
+func (c *Call) ForProject() *Call {
+	shared := *c
+	shared.Caller.Worker = ""
+	return &shared
+}
+
 // Enter is [Call.In] for a write to the project of another caller, which it makes if need be.
 func (c *Call) Enter(caller afterword.Caller) (*Call, error) {
 	resolved, err := project.Ensure(c.Tx, caller, !c.Principal.Limited(), c.Now)
