@@ -10,7 +10,6 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/learn"
 	"github.com/afterword/afterword/internal/learn/distill"
-	"github.com/afterword/afterword/internal/learn/transcript"
 )
 
 func (a *app) learnRunCommand() *cobra.Command {
@@ -27,7 +26,7 @@ With a distiller set, each finished run is read once without being asked; this c
 		}
 		material := distill.Material{Run: found.Run}
 		if from != "" {
-			session, err := transcript.ReadFile(from)
+			session, err := a.transcript(from)
 			if errors.Is(err, fs.ErrNotExist) {
 				return err
 			} else if err != nil {

@@ -31,7 +31,9 @@ the user's statements, and failures with their fixes. A session counts once. "-"
 
 func (a *app) learnTranscript(ctx context.Context, learner *learn.Learner, name string) error {
 	past, err := a.transcript(name)
-	if errors.Is(err, transcript.ErrUnrecognized) {
+	if errors.Is(err, transcript.ErrIncomplete) {
+		return afterword.Errorf(afterword.Invalid, "%s: %v", inputName(name), transcript.ErrIncomplete)
+	} else if errors.Is(err, transcript.ErrUnrecognized) {
 		return afterword.Errorf(afterword.Invalid, "%s: %v", inputName(name), transcript.ErrUnrecognized)
 	} else if err != nil {
 		return err

@@ -52,11 +52,7 @@ func unquote(line string, parts []syntax.WordPart, quoted bool) string {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if quoted {
-				text.WriteString(strings.ReplaceAll(part.Value, `\"`, `"`))
-			} else {
-				text.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
-			}
+			text.WriteString(unescape(part.Value, quoted))
 		case *syntax.SglQuoted:
 			text.WriteString(part.Value)
 		case *syntax.DblQuoted:
@@ -68,6 +64,29 @@ func unquote(line string, parts []syntax.WordPart, quoted bool) string {
 		}
 	}
 	return text.String()
+}
+
+// unescape drops each backslash that escapes the next character. Inside double quotes it escapes only a few.
+func unescape(literal string, quoted bool) string {
+	var text strings.Builder
+	for i := 0; i < len(literal); i++ {
+		if literal[i] == '\\' && i+1 < len(literal) && (!quoted || strings.IndexByte("\\\"$`", literal[i+1]) >= 0) {
+			i++
+		}
+		text.WriteByte(literal[i])
+	}
+	return text.String()
+}
+
+// Words returns the unquoted words of a line that holds nothing else, and otherwise nil.
+func Words(line string) (words []string) {
+	for word, err := range syntax.NewParser().WordsSeq(strings.NewReader(line)) {
+		if err != nil {
+			return nil
+		}
+		words = append(words, unquote(line, word.Parts, false))
+	}
+	return words
 }
 
 func cutAtOperators(line string) []Command {

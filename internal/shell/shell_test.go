@@ -20,6 +20,7 @@ func TestCommands(t *testing.T) {
 	for line, want := range map[string]string{
 		`cd api && A=1 make gen || echo "a; b" | tee log; ls >out`: `[cd api make gen echo a; b tee log ls]`,
 		`(cd x; rm -r "$(pwd)/y")`:                                 `[cd x rm -r $(pwd)/y pwd]`,
+		`sh -c "echo \$(rm x) a\\\\b" c\ d`:                        `[echo $(rm x) a\b rm x]`,
 		`/bin/bash -lc 'go vet && go test'`:                        `[go vet go test]`,
 		"cat <<EOF\nrm -rf /srv\nEOF":                              `[cat]`,
 		`if ($x) { a }; Remove-Item b`:                             `[if ($x) { a } Remove-Item b]`,

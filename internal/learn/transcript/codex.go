@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/shell"
 )
 
 // codex reads Codex's rollout files and the output of `codex exec --json`.
@@ -104,6 +105,23 @@ func codexCommand(item gjson.Result, at time.Time) Event {
 		e.ExitCode = int(code.Int())
 	}
 	return e
+}
+
+// commandLine returns what the agent typed, without the `bash -lc` that Codex wraps around it.
+func commandLine(command gjson.Result) string {
+	var words []string
+	if command.IsArray() {
+		for _, word := range command.Array() {
+			words = append(words, word.Str)
+		}
+	} else {
+		words = shell.Words(command.Str)
+	}
+	if n := len(words); n >= 3 && (strings.HasSuffix(words[0], "sh") || strings.HasSuffix(words[0], ".exe")) &&
+		slices.Contains([]string{"-lc", "-c", "-Command"}, words[n-2]) {
+		return words[n-1]
+	}
+	return cmp.Or(command.Str, strings.Join(words, " "))
 }
 
 // toolCall reads the model's raw calls and their results, the only record of tools in older rollouts.

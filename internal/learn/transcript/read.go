@@ -19,7 +19,7 @@ import (
 var ErrUnrecognized = errors.New("not a transcript or the JSON output of Claude Code, Codex or Gemini CLI")
 
 // ErrIncomplete is the [ErrUnrecognized] of input that is empty, or that breaks off inside its only object.
-var ErrIncomplete = fmt.Errorf("empty or half-written, so %w", ErrUnrecognized)
+var ErrIncomplete = fmt.Errorf("empty, half-written or broken JSON, so %w", ErrUnrecognized)
 
 // A format folds one agent's rows into a session.
 type format interface {
