@@ -346,6 +346,8 @@ func TestHookNamesTheRuleThatAStatementMayReplace(t *testing.T) {
 	}
 	s.injects(s.prompt("From now on, use double quotes in Python code."), "single quotes")
 	s.injects(s.prompt("From now on do not add CHANGES.md entries, we generate the changelog from PR titles now."), "Always add a CHANGES.md entry")
+	s.injects(s.prompt("Why are the stress tests slow?")+s.prompt("The pager does not open anymore"), "")
+	s.injects(s.prompt("Forget what I said about the stress tests, you can run them now."), "until it is retired.\n- [")
 	s.injects(s.onlyRun().Task, "Always add")
 	s.injects(s.run("run", "list"), "  claude  ")
 }

@@ -118,7 +118,8 @@ func (h *handler) briefStanding(ctx context.Context, baseline func() string) err
 func (h *handler) prompt(ctx context.Context) error {
 	own := session.OwnWords(h.event.prompt)
 	event := wire.SessionEvent{Run: afterword.StartRunRequest{Task: session.Task(ends(own))}}
-	if h.event.subagent == "" && !h.Joined() { // else an agent or a program wrote the prompt
+	byUser := h.event.subagent == "" && !h.Joined() // else an agent or a program wrote the prompt
+	if byUser {
 		event.Statements = session.Statements(own)
 	}
 	var out injection
@@ -127,7 +128,19 @@ func (h *handler) prompt(ctx context.Context) error {
 		room := maxContext - min(len(event.Statements)*announcementBytes, maxContext/2)
 		out, unbriefed = h.brief(ctx, ends(own), min(h.budget(), room))
 	}
+	if byUser && unbriefed == nil && len(event.Statements) == 0 && session.TakesBack(ends(own)) {
+		out, unbriefed = h.addWithdrawn(ctx, out, ends(own))
+	}
 	return cmp.Or(h.deliver(ctx, out, event), unbriefed)
+}
+
+// addWithdrawn adds the rules that a prompt may take back. The window has had them, but not as something to retire.
+func (h *handler) addWithdrawn(ctx context.Context, out injection, prompt string) (injection, error) {
+	rules, err := wire.MatchRules(ctx, h.Client, wire.RulesRequest{Text: prompt})
+	before := len(out.shown)
+	out = h.addList(out, withdrawnHeading, rules.Notes, whyWithdrawn)
+	out.shown = append(out.shown, occasions(whyWithdrawn, out.shown[before:])...)
+	return out, err
 }
 
 // ends shortens a long prompt to its start and its end, where the request is.

@@ -17,6 +17,7 @@ const (
 	editHeading      = "Afterword has notes on the files of this edit:\n"
 	failureHeading   = "Afterword has seen this failure before:\n"
 	causeHeading     = "Afterword has notes that may bear on this failure:\n"
+	withdrawnHeading = "If the user has just taken back one of these rules: Afterword gives it to later sessions until it is retired.\n"
 	statementHeading = "Afterword kept these words of the user's for later sessions. The user has not been told yet; `afterword retire ID` undoes it.\n"
 )
 

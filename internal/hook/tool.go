@@ -11,10 +11,11 @@ import (
 	"github.com/afterword/afterword/internal/wire"
 )
 
-// whyAction and whyFailure say why a run was shown a note. Unlike a match with the task, neither is evidence for it.
+// These say why a run was shown a note. Unlike a match with the task, none is evidence for it.
 const (
-	whyAction  = "action"
-	whyFailure = "failure"
+	whyAction    = "action"
+	whyFailure   = "failure"
+	whyWithdrawn = "withdrawn"
 )
 
 func (h *handler) beforeTool(ctx context.Context) error {

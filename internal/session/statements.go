@@ -1,7 +1,9 @@
 package session
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/brief"
@@ -36,4 +38,13 @@ func Task(ownWords string) string {
 		return ""
 	}
 	return ownWords
+}
+
+// TakesBack reports whether a user's own words may withdraw a rule. It costs little to be wrong: nothing is retired by it.
+func TakesBack(ownWords string) bool {
+	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(ownWords), func(r rune) bool { return !unicode.IsLetter(r) }), " ") + " "
+	return slices.ContainsFunc([]string{
+		"forget what", "forget about", "forget the rule", "forget that", "ignore what i", "disregard", "scratch that", "changed my mind", "take that back",
+		"drop the rule", "that rule", "no longer", "anymore", "any more",
+	}, func(cue string) bool { return strings.Contains(words, " "+cue+" ") })
 }

@@ -37,6 +37,16 @@ func SessionBrief(ctx context.Context, client *afterword.Client, request Session
 	return call[SessionBriefResponse](ctx, client, "brief_session", request)
 }
 
+// RulesRequest has words of a user's that may withdraw a rule.
+type RulesRequest struct {
+	Text string `json:"text"`
+}
+
+// MatchRules returns the standing notes on the subject of some words.
+func MatchRules(ctx context.Context, client *afterword.Client, request RulesRequest) (afterword.NotesResponse, error) {
+	return call[afterword.NotesResponse](ctx, client, "match_rules", request)
+}
+
 // PassageID stands for a passage among the ids of what a window was shown.
 func PassageID(passage afterword.Passage) string { return TextID(passage.Path + "\n" + passage.Text) }
 

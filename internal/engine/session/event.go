@@ -6,7 +6,6 @@ import (
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
-	"github.com/afterword/afterword/internal/engine/recall"
 	"github.com/afterword/afterword/internal/engine/run"
 	"github.com/afterword/afterword/internal/wire"
 )
@@ -40,9 +39,11 @@ func recordEvent(c *op.Call, event wire.SessionEvent) (response wire.SessionEven
 		if _, err := show(c, event.Window, 0, wire.Shown{ID: learned.Note.ID, Why: wire.ChannelStatement}); err != nil {
 			return response, err
 		}
-		related, err := relatedRules(c, learned)
-		if err != nil {
-			return response, err
+		var related []afterword.Note
+		if learned.Outcome == wire.Created {
+			if related, err = rulesOn(c, learned.Note.Text, learned.Note.ID); err != nil {
+				return response, err
+			}
 		}
 		response.Statements = append(response.Statements, wire.Statement{Learned: learned, Related: related})
 	}
@@ -88,25 +89,4 @@ func learnStatement(c *op.Call, statement wire.Finding) (wire.Learned, error) {
 	}
 	contradicted, err := note.Contradicted(c, restated)
 	return wire.Learned{Note: &restated.Note, Outcome: wire.Created, Contradicts: contradicted}, err
-}
-
-// relatedRules returns the standing notes on a new statement's subject. Words cannot tell whether "use double quotes"
-// replaces "use single quotes", but the agent can.
-func relatedRules(c *op.Call, learned wire.Learned) (related []afterword.Note, err error) {
-	const most = 2
-	if learned.Outcome != wire.Created {
-		return nil, nil
-	}
-	standing, _, err := note.Standing(c)
-	standing = slices.DeleteFunc(standing, func(r *note.Record) bool { return r.ID == learned.Note.ID })
-	if len(standing) == 0 {
-		return nil, err
-	}
-	matches, err := recall.Search(c, recall.Query{Text: learned.Note.Text, Limit: most, Kinds: []afterword.Kind{afterword.KindConstraint, afterword.KindPreference}})
-	for _, match := range matches {
-		if match.Relevant && slices.ContainsFunc(standing, func(r *note.Record) bool { return r.ID == match.ID }) {
-			related = append(related, match.Note)
-		}
-	}
-	return related, err
 }

@@ -25,6 +25,7 @@ func Part() op.Part {
 		op.Read("brief_session", "Brief an agent's context window with what it has not seen.", briefSession),
 		op.Read("match_action", "Find the notes that block, or bear on, a command or an edit.", matchAction),
 		op.Read("match_failure", "Find the fixes of a command's failures, and the notes that may explain them.", matchFailure),
+		op.Read("match_rules", "Find the standing notes on the subject of some words.", matchRules),
 		op.Read("list_contradictions", "List the pairs of standing notes that negate each other.", contradictions),
 		op.Write("record_session_event", "Open a session's run, and record its user's statements and what it was shown.", recordEvent),
 		op.Write("record_past_session", "Store a finished session as a run of its own time.", recordPast),
@@ -96,14 +97,6 @@ func wake(c *op.Call, h held, maxBytes int) (response wire.SessionBriefResponse,
 	response.Wake, response.Brief.Text = true, woken.Text
 	for _, r := range woken.Notes {
 		response.Brief.Notes = append(response.Brief.Notes, afterword.Briefed{Note: r.Note, Why: afterword.WhyStanding})
-	}
-	return response, err
-}
-
-func contradictions(c *op.Call, _ wire.None) (response wire.ContradictionsResponse, err error) {
-	_, conflicts, err := note.Standing(c)
-	for _, conflict := range conflicts {
-		response.Pairs = append(response.Pairs, wire.Contradiction{Newer: conflict.Newer.Note, Older: conflict.Older.Note})
 	}
 	return response, err
 }
