@@ -65,13 +65,13 @@ type Tokens struct {
 	CacheWrite int64 `json:"tokens_cache_write"`
 }
 
-// Add returns the sum of t and other.
-func (t Tokens) Add(other Tokens) Tokens {
+// PlusTokens returns the sum of t and other. Both methods say "tokens" because runs and totals inherit them.
+func (t Tokens) PlusTokens(other Tokens) Tokens {
 	return Tokens{t.Input + other.Input, t.Output + other.Output, t.CacheRead + other.CacheRead, t.CacheWrite + other.CacheWrite}
 }
 
-// Total counts the tokens of every kind.
-func (t Tokens) Total() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
+// TotalTokens counts the tokens of every kind.
+func (t Tokens) TotalTokens() int64 { return t.Input + t.Output + t.CacheRead + t.CacheWrite }
 
 // Usage is one report of what an agent spent. Sending a report again changes
 // nothing, and a session's usage counts once however many runs report it: each

@@ -149,8 +149,8 @@ func (p *printer) loopResult(result loop.Result) {
 	if run.Baseline != "" { // outside git nothing is measured
 		facts += ", " + plural(int(run.FilesChanged), "file") + " changed"
 	}
-	if run.Total() > 0 {
-		facts += ", " + plural(int(run.Total()), "token")
+	if run.TotalTokens() > 0 {
+		facts += ", " + plural(int(run.TotalTokens()), "token")
 	}
 	if run.CostUSD != nil {
 		facts += ", " + runCost(run)

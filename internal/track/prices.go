@@ -56,7 +56,7 @@ func (p Prices) Estimate(model string, t afterword.Tokens) *float64 {
 // in where a session names none, as Codex's headless output does not.
 func (p Prices) Usage(file *transcript.Session, model string) (reports []afterword.Usage) {
 	for _, session := range append(slices.Clip(file.Others), file) {
-		if usage := p.price(session, model); usage.Total() > 0 {
+		if usage := p.price(session, model); usage.TotalTokens() > 0 {
 			reports = append(reports, usage)
 		}
 	}

@@ -32,11 +32,11 @@ func (a amount) usd() *float64 {
 }
 
 // unpriced reports whether something was spent at an unknown cost.
-func (a amount) unpriced() bool { return a.cost == nil && a.Total() > 0 }
+func (a amount) unpriced() bool { return a.cost == nil && a.TotalTokens() > 0 }
 
 // plus adds amounts. A cost that covers only some of the tokens is no more than an estimate.
 func (a amount) plus(b amount) amount {
-	sum := amount{Tokens: a.Add(b.Tokens), cost: a.cost}
+	sum := amount{Tokens: a.PlusTokens(b.Tokens), cost: a.cost}
 	if a.cost == nil {
 		sum.cost = b.cost
 	} else if b.cost != nil {
@@ -62,11 +62,11 @@ func (a amount) without(b amount) amount {
 // one with more tokens is the later, and at a tie the agent's own cost beats an estimate.
 func fuller(known, reported amount) amount {
 	switch {
-	case reported.Total() < known.Total():
+	case reported.TotalTokens() < known.TotalTokens():
 		return known
 	case reported.cost == nil && known.cost != nil:
-		reported.cost, reported.estimated = known.cost, known.estimated || reported.Total() > known.Total()
-	case reported.Total() == known.Total() && reported.estimated && known.cost != nil && !known.estimated:
+		reported.cost, reported.estimated = known.cost, known.estimated || reported.TotalTokens() > known.TotalTokens()
+	case reported.TotalTokens() == known.TotalTokens() && reported.estimated && known.cost != nil && !known.estimated:
 		return known
 	}
 	return reported

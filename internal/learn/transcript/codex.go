@@ -166,7 +166,7 @@ func (c *codex) tokens(usage gjson.Result) afterword.Tokens {
 
 func (c *codex) spend() Spend {
 	spend := Spend{Uncosted: sum(c.responses)}
-	if c.total.Total() > spend.Tokens().Total() {
+	if c.total.TotalTokens() > spend.Tokens().TotalTokens() {
 		spend.Uncosted = ByModel{}
 		spend.Uncosted.add(c.s.Model, c.total)
 	}

@@ -98,7 +98,7 @@ type Spend struct {
 func (s Spend) Tokens() afterword.Tokens {
 	var sum afterword.Tokens
 	for _, tokens := range s.all() {
-		sum = sum.Add(tokens)
+		sum = sum.PlusTokens(tokens)
 	}
 	return sum
 }
@@ -115,8 +115,8 @@ type ByModel map[string]afterword.Tokens
 
 func (m ByModel) add(model string, t afterword.Tokens) {
 	t = afterword.Tokens{Input: max(t.Input, 0), Output: max(t.Output, 0), CacheRead: max(t.CacheRead, 0), CacheWrite: max(t.CacheWrite, 0)}
-	if t.Total() > 0 {
-		m[model] = m[model].Add(t)
+	if t.TotalTokens() > 0 {
+		m[model] = m[model].PlusTokens(t)
 	}
 }
 
@@ -129,7 +129,7 @@ func (m ByModel) merge(other ByModel) {
 func (m ByModel) busiest() (name string) {
 	var most int64
 	for _, model := range slices.Sorted(maps.Keys(m)) {
-		if total := m[model].Total(); total > most {
+		if total := m[model].TotalTokens(); total > most {
 			name, most = model, total
 		}
 	}

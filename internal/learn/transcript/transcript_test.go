@@ -164,10 +164,10 @@ func write(t *testing.T, path, text string) string {
 func TestAFileCutAnywhereNeverCountsMore(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{claudeTranscript, codexRollout, geminiChat} {
-		whole := read(t, text).Spend.Tokens().Total()
+		whole := read(t, text).Spend.Tokens().TotalTokens()
 		for cut := strings.Index(text, "\n"); cut < len(text); cut += 7 {
 			s := read(t, text[:cut])
-			if halfALine := text[cut] != '\n' && text[cut-1] != '\n'; s.Spend.Tokens().Total() > whole || (s.Skipped == 1) != halfALine {
+			if halfALine := text[cut] != '\n' && text[cut-1] != '\n'; s.Spend.Tokens().TotalTokens() > whole || (s.Skipped == 1) != halfALine {
 				t.Fatalf("cut at %d: %+v", cut, s)
 			}
 		}
@@ -270,7 +270,7 @@ func TestAppendedOutputsKeepEachSessionsUsage(t *testing.T) {
 		t.Fatalf("got %+v, %v", s, err)
 	}
 	for _, each := range append(s.Others, s) {
-		if each.Spend.Tokens().Total() == 0 {
+		if each.Spend.Tokens().TotalTokens() == 0 {
 			t.Errorf("%s lost its usage", each.ID)
 		}
 	}
