@@ -74,10 +74,21 @@ func TestEveryFormOfALogReadsTheSame(t *testing.T) {
 	}
 }
 
-func TestARunnersLinesAreKnownWithNoBreakSpaces(t *testing.T) {
+func TestNoBreakSpacesAreSpacesInARunnersLinesAndInReports(t *testing.T) {
 	t.Parallel()
 	const log = "2026-01-05T10:00:01Z ##[group]Run make\n##[endgroup]\nquota used\n##[error]Process completed with exit code 1.\n"
 	if got := Explain(strings.ReplaceAll(log, " ", noBreakSpace), Options{}); len(got) != 1 || got[0].Command != "make" || got[0].Summary != "quota used" {
+		t.Errorf("got %+v", got)
+	}
+	const report = "<testsuite><testcase name='a'><failure message='quota" + noBreakSpace + "used'/></testcase></testsuite>"
+	if got := Explain(report, Options{}); len(got) != 1 || got[0].Summary != "a: quota used" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestALogCopiedFromGitHubsPageIsExplainedByItsOwnWords(t *testing.T) {
+	t.Parallel()
+	if got := Explain("checking\nquota used\nError: Process completed with exit code 1.\n", Options{}); len(got) != 1 || got[0].Summary != "quota used" {
 		t.Errorf("got %+v", got)
 	}
 }

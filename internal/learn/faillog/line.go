@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	escape     = 0x1b
-	maxRawLine = 4 << 10
-	maxLine    = 400
-	bom        = "\ufeff"
+	escape       = 0x1b
+	maxRawLine   = 4 << 10
+	maxLine      = 400
+	bom          = "\ufeff"
+	noBreakSpace = "\u00a0"
 )
 
 // A line is one line of a step's output.
@@ -33,7 +34,7 @@ func newLine(raw []byte) line {
 	if strings.HasPrefix(text, `{"Time":`) || strings.HasPrefix(text, `{"ImportPath":`) { // go test -json
 		text = string(visible(nil, []byte(gjson.Get(text, "Output").Str)))
 	}
-	text = strings.ToValidUTF8(text, "") // a long line is cut anywhere
+	text = strings.ToValidUTF8(string(plainSpaces([]byte(text))), "") // a long line is cut anywhere
 	text = textfile.Clip(strings.TrimRightFunc(strings.TrimPrefix(text, "##[error]"), unicode.IsSpace), maxLine)
 	inner := text
 	if prefix := wrapperPrefix.find(text); prefix != nil {
@@ -42,6 +43,14 @@ func newLine(raw []byte) line {
 	body := strings.TrimLeftFunc(inner, unicode.IsSpace)
 	margin := inner[:len(inner)-len(body)]
 	return line{text: text, body: body, indent: len(margin) + 3*strings.Count(margin, "\t")}
+}
+
+// plainSpaces undoes the no-break spaces of a log that was copied from a web page.
+func plainSpaces(raw []byte) []byte {
+	if bytes.IndexByte(raw, noBreakSpace[0]) < 0 {
+		return raw
+	}
+	return bytes.ReplaceAll(raw, []byte(noBreakSpace), []byte(" "))
 }
 
 // lastDrawn is what remains of a line that carriage returns have redrawn.

@@ -34,6 +34,7 @@ var markers = []struct {
 	{"##[group]Run ", scriptEcho},
 	{"##[endgroup]", groupEnd},
 	{"##[error]Process completed with exit code", stepFailed},
+	{"Error: Process completed with exit code", stepFailed}, // as GitHub's page shows it
 	{"##[error]Bash exited with code", stepFailed},
 	{"##[error]Cmd.exe exited with code", stepFailed},
 	{"##[error]PowerShell exited with code", stepFailed},

@@ -10,8 +10,6 @@ import (
 const (
 	maxSteps   = 12   // bounds the work on a log that holds many failed jobs
 	originSpan = 1000 // lines within which a log from gh shows its prefix
-
-	noBreakSpace = "\u00a0"
 )
 
 // A step is one command of a CI job. Output with no runner around it is a single step.
@@ -44,9 +42,7 @@ func (s *splitter) add(raw []byte) {
 	if s.full() {
 		return
 	}
-	if bytes.IndexByte(raw, noBreakSpace[0]) >= 0 { // as in a log copied from a web page
-		raw = bytes.ReplaceAll(raw, []byte(noBreakSpace), []byte(" "))
-	}
+	raw = plainSpaces(raw)
 	if s.count++; s.origin != nil || s.count <= originSpan {
 		raw = s.followOrigin(raw)
 	}
