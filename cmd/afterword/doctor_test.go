@@ -3,6 +3,7 @@ package main
 import (
 	"database/sql"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -34,5 +35,33 @@ func TestDoctorFindsDamageAndRepairsWhatIsDerived(t *testing.T) {
 		if s.run("doctor"); !strings.Contains(s.run("recall", "invoices"), "half to even") {
 			t.Error("the note is not found after the repair")
 		}
+	}
+}
+
+func TestAnExportSavesAStoreWhoseIndexIsBeyondRepair(t *testing.T) {
+	t.Parallel()
+	s := newSandbox(t)
+	s.run("remember", "Invoices round half to even")
+	path := filepath.Join(s.home, "afterword.db")
+	var page, size int
+	store, err := sql.Open("sqlite", path)
+	if err == nil {
+		err = errors.Join(store.QueryRow(`SELECT rootpage, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'index_postings'`).Scan(&page, &size), store.Close())
+	}
+	content, unread := os.ReadFile(path)
+	if err := errors.Join(err, unread); err != nil {
+		t.Fatal(err)
+	}
+	clear(content[(page-1)*size : page*size])
+	s.write("../.afterword/afterword.db", string(content))
+	if _, stderr, code := s.try("", "doctor", "--repair"); code != 1 || !strings.Contains(stderr, "export --all-projects") {
+		t.Errorf("doctor exited %d: %s", code, stderr)
+	}
+	saved := s.write("../saved.jsonl", s.run("export", "--all-projects"))
+	if err := os.Remove(path); err != nil {
+		t.Fatal(err)
+	}
+	if s.run("import", saved); !strings.Contains(s.run("recall", "invoices"), "half to even") {
+		t.Error("the note is not found in the new store")
 	}
 }

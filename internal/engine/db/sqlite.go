@@ -180,7 +180,8 @@ func (s *sqliteFile) explain(err error) error {
 	switch code {
 	case sqlitelib.SQLITE_NOTADB, sqlitelib.SQLITE_CORRUPT:
 		return afterword.Errorf(afterword.Internal,
-			"%s is damaged or is not a store (%v); it was left as it is: put a backup in its place, or move it away to start afresh", s.path, err)
+			"%s is damaged or is not a store (%v); it was left as it is: put a backup in its place, "+
+				"or try to save its records with `afterword export --all-projects`, and then move it away to start afresh", s.path, err)
 	case sqlitelib.SQLITE_READONLY:
 		return afterword.Errorf(afterword.Internal, "%s is read-only, so nothing was stored; check its permissions and its folder's", s.path)
 	case sqlitelib.SQLITE_FULL:
