@@ -21,7 +21,10 @@ func newPhrases(list string) phrases {
 			p.wide = append(p.wide, phrase)
 		} else {
 			first, _, _ := strings.Cut(phrase, " ")
-			p.spaced[first], p.spaced[phrase] = p.spaced[first], true
+			if _, known := p.spaced[first]; !known {
+				p.spaced[first] = false
+			}
+			p.spaced[phrase] = true
 		}
 	}
 	return p
