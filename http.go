@@ -77,7 +77,7 @@ func (e cutShort) Unwrap() []error { return []error{e.error, e.cause} }
 // requestBody returns the request's fields and, beside them, the caller.
 func requestBody(caller Caller, request any) ([]byte, error) {
 	var fields map[string]json.RawMessage
-	encoded, err := json.Marshal(request)
+	encoded, err := plainJSON(request)
 	if err == nil {
 		err = json.Unmarshal(encoded, &fields)
 	}
@@ -88,7 +88,16 @@ func requestBody(caller Caller, request any) ([]byte, error) {
 	for name, value := range fields {
 		body[name] = value
 	}
-	return json.Marshal(body)
+	return plainJSON(body)
+}
+
+// plainJSON leaves <, > and & as they are. Escaped, they would take a document that is within its limit over the server's.
+func plainJSON(value any) ([]byte, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return encoded.Bytes(), err
 }
 
 func (t httpTransport) post(ctx context.Context, operation, key string, body []byte, response any) error {

@@ -46,7 +46,8 @@ type Result struct {
 	Masked  int                        `json:"masked,omitempty"`
 }
 
-// Run runs one statement. It sets SQLite's heap limit for the process, so it suits a command and not a server.
+// Run runs one statement. It sets SQLite's heap limit for the process, and must be its first use of SQLite,
+// so it suits a command and not a server.
 func Run(ctx context.Context, client *afterword.Client, text string, limits Limits) (Result, error) {
 	parsed, err := parse(text)
 	if err != nil {
@@ -55,6 +56,9 @@ func Run(ctx context.Context, client *afterword.Client, text string, limits Limi
 	inserting := parsed.insertsLessons()
 	if !inserting && !parsed.reads() {
 		return Result{}, refusal(fmt.Sprintf("this %.20s", strings.ToUpper(parsed.bare[0])))
+	}
+	if err := countMemory(); err != nil {
+		return Result{}, err
 	}
 	tables, err := wire.ReadTables(ctx, client, wire.ReadTablesRequest{Names: slices.Compact(slices.Sorted(slices.Values(parsed.words)))})
 	if err != nil {

@@ -146,6 +146,13 @@ func TestLimitsOnSizeRateAndTime(t *testing.T) {
 	}
 }
 
+func TestADocumentFullOfMarkupFitsInARequest(t *testing.T) {
+	s := serve(t, server.Options{})
+	request := wire.SyncDocumentsRequest{Documents: []wire.DocumentText{{Path: "page.html", Text: strings.Repeat("<&>\n", wire.MaxDocument/4)}}}
+	// A reader's request is refused only once it has arrived whole, which spares storing it.
+	enginetest.Refused(wire.SyncDocuments(t.Context(), s.dial(s.token("reader", "read"), s.Caller()), request))(t, afterword.Forbidden, "write role")
+}
+
 func TestTheTokenNamesTheAuthorAndPreferencesArePersonal(t *testing.T) {
 	s := serve(t, server.Options{})
 	caller := s.Caller()
