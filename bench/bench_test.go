@@ -26,19 +26,23 @@ func TestRecallScoresACorpusThroughTheBinary(t *testing.T) {
 {"id": "b", "text": "Thumbnails break on CMYK images"}`)
 	writeFile(t, filepath.Join(folder, "queries.jsonl"), `{"text": "invoice rounding", "relevant": ["a"]}
 {"text": "photos look purple", "relevant": ["b"]}
-{"text": "thanks, continue", "relevant": []}`)
+{"text": "thanks, continue", "relevant": []}
+{"text": "feed the sourdough starter", "relevant": []}`)
+	noise := t.TempDir()
+	writeFile(t, filepath.Join(noise, "notes.jsonl"), `{"id": "a", "text": "Sourdough starter needs feeding twice a day"}`)
+	writeFile(t, filepath.Join(noise, "queries.jsonl"), "")
 	var out strings.Builder
-	if err := runRecall(t.Context(), []string{folder}, &out); err != nil {
+	if err := runRecall(t.Context(), []string{"-crowd", noise, folder}, &out); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(strings.Fields(out.String()), " "); !strings.HasSuffix(got, " 2 0.500 0.500 0.500 0.500 1 1.000") {
+	if got := strings.Join(strings.Fields(out.String()), " "); !strings.HasSuffix(got, " 2 0.500 0.500 0.500 0.500 2 0.500") {
 		t.Errorf("printed %q", got)
 	}
 }
 
 func TestCorpora(t *testing.T) {
 	t.Parallel()
-	if shipped, err := findCorpora("corpora"); err != nil || len(shipped) != 2 {
+	if shipped, err := findCorpora("corpora"); err != nil || len(shipped) != 5 {
 		t.Errorf("%d corpora ship, with the error %v", len(shipped), err)
 	}
 	for queries, want := range map[string]string{

@@ -23,13 +23,14 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 	flags := flag.NewFlagSet("recall", flag.ContinueOnError)
 	s.addFlags(flags)
 	crowdFolder := flags.String("crowd", "", "add the notes of the corpora under this `folder` to every store, as noise")
+	passages := flags.Int("passages", 0, "add this `number` of passages from Go's comments to every store, as noise")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
 	if flags.NArg() == 0 {
 		return errors.New("name a folder of corpora, such as bench/corpora")
 	}
-	crowd, err := readCrowd(*crowdFolder)
+	crowd, err := readCrowd(ctx, *crowdFolder, *passages)
 	if err != nil {
 		return err
 	}
@@ -41,10 +42,20 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 	if err := s.prepare(ctx, scratch); err != nil {
 		return err
 	}
+	crowded, err := newSandbox(ctx, scratch, s.model)
+	if err == nil && len(crowd) > 0 {
+		fmt.Fprintf(os.Stderr, "noise: %d notes\n", len(crowd))
+	}
+	if err == nil {
+		err = s.store(ctx, crowded, crowd)
+	}
+	if err != nil {
+		return err
+	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "corpora\tqueries\trecall@5\trecall@10\tbrief recall\tbrief notes\tunrelated\tsilent")
 	for _, folder := range flags.Args() {
-		q, err := s.scoreFolder(ctx, scratch, folder, crowd)
+		q, err := s.scoreFolder(ctx, scratch, folder, crowded)
 		if err != nil {
 			return err
 		}
@@ -54,9 +65,18 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 	return table.Flush()
 }
 
-func readCrowd(folder string) (crowd []draft, err error) {
+func readCrowd(ctx context.Context, folder string, passages int) (crowd []draft, err error) {
+	if passages > 0 {
+		comments, err := goComments(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, text := range sample(comments, passages) {
+			crowd = append(crowd, draft{Text: text})
+		}
+	}
 	if folder == "" {
-		return nil, nil
+		return crowd, nil
 	}
 	corpora, err := findCorpora(folder)
 	for _, c := range corpora {
@@ -67,15 +87,15 @@ func readCrowd(folder string) (crowd []draft, err error) {
 	return crowd, err
 }
 
-// scoreFolder gives each corpus a store of its own, and pools the values.
-func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowd []draft) (q quality, err error) {
+// scoreFolder gives each corpus its own copy of the crowded store, which is slow to embed, and pools the values.
+func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowded *sandbox) (q quality, err error) {
 	corpora, err := findCorpora(folder)
 	if err != nil {
 		return q, err
 	}
 	for _, c := range corpora {
-		fmt.Fprintf(os.Stderr, "%s: %d notes, %d queries\n", c.folder, len(c.notes)+len(crowd), len(c.queries))
-		box, err := s.load(ctx, scratch, c, crowd)
+		fmt.Fprintf(os.Stderr, "%s: %d notes, %d queries\n", c.folder, len(c.notes), len(c.queries))
+		box, err := s.load(ctx, scratch, c, crowded)
 		if err != nil {
 			return q, err
 		}
@@ -95,9 +115,12 @@ func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowd
 	return q, nil
 }
 
-func (s *subject) load(ctx context.Context, scratch string, c corpus, crowd []draft) (*sandbox, error) {
+func (s *subject) load(ctx context.Context, scratch string, c corpus, crowded *sandbox) (*sandbox, error) {
 	box, err := newSandbox(ctx, scratch, s.model)
 	if err != nil {
+		return nil, err
+	}
+	if err := os.CopyFS(box.home(), os.DirFS(crowded.home())); err != nil {
 		return nil, err
 	}
 	var drafts []draft
@@ -113,12 +136,15 @@ func (s *subject) load(ctx context.Context, scratch string, c corpus, crowd []dr
 			}
 		}
 	}
-	path, err := box.writeDrafts(append(drafts, crowd...))
-	if err != nil {
-		return nil, err
+	return box, s.store(ctx, box, drafts)
+}
+
+func (s *subject) store(ctx context.Context, box *sandbox, drafts []draft) error {
+	path, err := box.writeDrafts(drafts)
+	if err == nil {
+		_, err = box.run(ctx, invocation{args: []string{s.binary, "import", path}})
 	}
-	_, err = box.run(ctx, invocation{args: []string{s.binary, "import", path}})
-	return box, err
+	return err
 }
 
 // ask returns the corpus ids of the notes that a command gives for the text, leaving out standing notes.

@@ -70,9 +70,8 @@ func newSandbox(ctx context.Context, scratch, model string) (*sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	box := &sandbox{root: root, repository: filepath.Join(root, "repository"), env: []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + root, "AFTERWORD_HOME=" + filepath.Join(root, "home"), "AFTERWORD_MODEL=" + model,
-	}}
+	box := &sandbox{root: root, repository: filepath.Join(root, "repository")}
+	box.env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + root, "AFTERWORD_HOME=" + box.home(), "AFTERWORD_MODEL=" + model}
 	if err := os.Mkdir(box.repository, 0o700); err != nil {
 		return nil, err
 	}
@@ -86,6 +85,8 @@ func newSandbox(ctx context.Context, scratch, model string) (*sandbox, error) {
 	}
 	return box, nil
 }
+
+func (b *sandbox) home() string { return filepath.Join(b.root, "home") }
 
 // invocation is a program with its arguments, and its standard input.
 type invocation struct {
