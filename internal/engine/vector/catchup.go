@@ -35,19 +35,19 @@ func afterWrite(ctx context.Context, steps op.Steps) {
 }
 
 func embedBatch(ctx context.Context, steps op.Steps, model *embed.Model, limit int) error {
-	var batch *Batch
+	var texts *batch
 	err := steps.Read(ctx, func(c *op.Call) (err error) {
-		batch, err = Collect(c, model, limit)
+		texts, err = collect(c, model, limit)
 		return err
 	})
-	if err != nil || batch == nil {
+	if err != nil || texts == nil {
 		return err
 	}
-	if err := batch.Embed(ctx); err != nil {
+	if err := texts.embed(ctx); err != nil {
 		if ctx.Err() == nil {
 			steps.Abandon(model, err)
 		}
 		return ctx.Err()
 	}
-	return steps.Write(ctx, batch.Store)
+	return steps.Write(ctx, texts.store)
 }

@@ -1,7 +1,7 @@
 // Package vector keeps the index's vectors in step with its texts, and embeds queries.
 //
 // Embedding is slow, so a batch takes two transactions with none open in between:
-// [Collect] reads the texts, [Batch.Embed] computes, and [Batch.Store] writes.
+// one reads the texts, and the other writes their vectors.
 package vector
 
 import (
@@ -52,8 +52,8 @@ func backlogsOf(c *op.Call, model *embed.Model) ([]*index.Backlog, error) {
 	return append(own, others...), err
 }
 
-// Batch is some texts on their way to having vectors.
-type Batch struct {
+// batch is some texts on their way to having vectors.
+type batch struct {
 	model      *embed.Model
 	calibrated bool
 	backlogs   []*index.Backlog
@@ -62,14 +62,14 @@ type Batch struct {
 	unrelated  [][]float32
 }
 
-// Collect reads up to limit of the newest texts that have no vector. It returns nil if there are none.
-func Collect(c *op.Call, model *embed.Model, limit int) (b *Batch, err error) {
-	b = &Batch{model: model, texts: map[index.Key]string{}}
+// collect reads up to limit of the newest texts that have no vector. It returns nil if there are none.
+func collect(c *op.Call, model *embed.Model, limit int) (b *batch, err error) {
+	b = &batch{model: model, texts: map[index.Key]string{}}
 	if b.backlogs, err = backlogsOf(c, model); err != nil {
 		return nil, err
 	}
 	for _, backlog := range b.backlogs {
-		if err := b.collect(c, backlog, min(len(b.texts)+int(backlog.Missing), limit)); err != nil {
+		if err := b.add(c, backlog, min(len(b.texts)+int(backlog.Missing), limit)); err != nil {
 			return nil, err
 		}
 	}
@@ -80,8 +80,8 @@ func Collect(c *op.Call, model *embed.Model, limit int) (b *Batch, err error) {
 	return b, err
 }
 
-// collect adds a shelf's texts until the batch has the wanted size.
-func (b *Batch) collect(c *op.Call, backlog *index.Backlog, wanted int) error {
+// add takes a shelf's texts until the batch has the wanted size.
+func (b *batch) add(c *op.Call, backlog *index.Backlog, wanted int) error {
 	for len(b.texts) < wanted {
 		keys, err := backlog.Next(c.Tx, wanted-len(b.texts))
 		if err != nil || len(keys) == 0 {
@@ -96,8 +96,8 @@ func (b *Batch) collect(c *op.Call, backlog *index.Backlog, wanted int) error {
 	return nil
 }
 
-// Embed computes the vectors. It needs no transaction.
-func (b *Batch) Embed(ctx context.Context) error {
+// embed computes the vectors. It needs no transaction.
+func (b *batch) embed(ctx context.Context) error {
 	var keys []index.Key
 	var texts []string
 	for key, text := range b.texts {
@@ -120,8 +120,8 @@ func (b *Batch) Embed(ctx context.Context) error {
 	return nil
 }
 
-// Store saves the vectors of the texts that are still there.
-func (b *Batch) Store(c *op.Call) error {
+// store saves the vectors of the texts that are still there.
+func (b *batch) store(c *op.Call) error {
 	for _, backlog := range b.backlogs {
 		if vectors := b.vectors[backlog.Shelf]; vectors != nil {
 			if err := backlog.Store(c.Tx, vectors, loaderOf(c, backlog.Shelf)); err != nil {
