@@ -17,8 +17,8 @@ const (
 // collection is the shelves of one search that hold anything, with their totals.
 type collection struct {
 	names          map[int64]string // by shelf id
+	lastNums       map[int64]int64
 	entries, words int64
-	lastNum        int64
 }
 
 func (c collection) ids() []int64 { return slices.Sorted(maps.Keys(c.names)) }

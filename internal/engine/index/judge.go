@@ -20,7 +20,7 @@ const (
 	certainOdds = 6.0
 	// Any other must have this share of the best relevant score, neighbours aside. Hybrid scores lie closer together.
 	leastShareByWords = 0.45
-	leastShareHybrid  = 0.65
+	leastShareHybrid  = 0.6
 
 	// A query longer than pasteTokens is also judged by the endTokens at each end,
 	// where people put the request that goes with a pasted log.
@@ -49,12 +49,12 @@ func (s *search) oddsByWords(r reading, e evidence) float64 {
 
 // oddsByMeaning also distrusts a query with little subject, such as "try that again", the more so
 // the larger the store, which will hold something that sounds like it.
-func (s *search) oddsByMeaning(r reading, e evidence, closeness float64) float64 {
+func (s *search) oddsByMeaning(r reading, e evidence, near nearness) float64 {
 	size := math.Log(float64(s.shelves.entries) + 10)
 	vagueness := max(1-r.asked/3, 0)
 	length := math.Log(min(max(float64(len(r.specificity))/10, 1), 6))
-	return -2.15 + 12.0*closeness + 2.9*math.Log1p(e.phrased) + 2.9*e.shared/max(r.asked, 0.7) -
-		0.18*size - 1.1*vagueness*(size-math.Log(10)) - 3.1*length
+	return -1.3 + near.closeness*max(13.8+56*near.distinction, 0) + 0.95*math.Log1p(e.phrased) + 3.4*e.shared/max(r.asked, 0.7) -
+		0.57*size - vagueness*(2.8+0.42*(size-math.Log(10))) - 1.3*length
 }
 
 // readings returns the whole query, and the ends of a long one.
@@ -76,10 +76,10 @@ func (s *search) odds(readings []reading, c candidate) float64 {
 	for _, end := range readings[1:] {
 		odds = max(odds, s.oddsByWords(end, end.weigh(c))-endPenalty)
 	}
-	if closeness, ok := s.closeness(c.Key); ok {
+	if near, ok := s.nearness(c.Key); ok {
 		// The model overrules a weak match of words, but it knows no identifier and reads only part of a long text.
-		const benefitOfDoubt = 1.5
-		return max(odds-benefitOfDoubt, s.oddsByMeaning(readings[0], whole, closeness))
+		const benefitOfDoubt = 2.5
+		return max(odds-benefitOfDoubt, s.oddsByMeaning(readings[0], whole, near))
 	}
 	return odds
 }
@@ -127,8 +127,11 @@ func (s *search) countAlike(chosen map[Key]termSet, key Key, wording termSet) (c
 
 func (s *search) explain(r reading, c candidate, odds float64, verdict string) string {
 	reasons := []string{sharedWords(r, c)}
-	if closeness, ok := s.closeness(c.Key); ok {
-		reasons = append(reasons, fmt.Sprintf("meaning %.2f", closeness))
+	if near, ok := s.nearness(c.Key); ok {
+		reasons = append(reasons, fmt.Sprintf("meaning %.2f", near.closeness))
+		if math.Abs(near.distinction) >= 0.02 {
+			reasons = append(reasons, fmt.Sprintf("distinct %+.2f", near.distinction))
+		}
 	}
 	reasons = append(reasons, fmt.Sprintf("relevance %.2f", 1/(1+math.Exp(-odds))))
 	if verdict != "" {

@@ -29,7 +29,11 @@ func topic(subject, variant int64, lean float64) []float32 {
 }
 
 // embed gives each entry that lacks one a vector whose subject is the entry's number.
-func (l *library) embed(lean float64) (stored int) {
+func (l *library) embed(lean float64) int {
+	return l.embedAs(lean, func(num int64) []float32 { return topic(num, num, lean) })
+}
+
+func (l *library) embedAs(lean float64, vectorOf func(num int64) []float32) (stored int) {
 	l.transact(func(tx *db.Tx) error {
 		backlogs, err := Backlogs(tx, testModel)
 		if err != nil {
@@ -46,7 +50,7 @@ func (l *library) embed(lean float64) (stored int) {
 				}
 				vectors := map[Key][]float32{}
 				for _, key := range keys {
-					vectors[key] = topic(key.Num, key.Num, lean)
+					vectors[key] = vectorOf(key.Num)
 				}
 				stored += len(keys)
 				if err := backlog.Store(tx, vectors, l.query("").Load); err != nil {

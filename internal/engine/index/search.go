@@ -25,7 +25,10 @@ func Search(tx *db.Tx, q Query) ([]Hit, error) {
 		return nil, err
 	}
 	hits, _, err := s.judgeBest(max(q.Limit, minCandidates))
-	hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant && s.hybrid != nil && s.hybrid.remote(hit.Key) })
+	if s.hybrid != nil && len(hits) > 0 {
+		best := hits[0].Score
+		hits = slices.DeleteFunc(hits, func(hit Hit) bool { return !hit.Relevant && s.hybrid.remote(hit, best) })
+	}
 	return hits[:min(len(hits), q.Limit)], err
 }
 

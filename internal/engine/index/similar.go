@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/afterword/afterword/internal/engine/db"
@@ -69,7 +70,8 @@ func probeTerms(tx *db.Tx, shelves collection, terms []*term) ([]*term, error) {
 		return terms, nil
 	}
 	terms = terms[:min(len(terms), db.ListSize)]
-	counts, err := countEntries(tx, shelves, termIDs(terms), shelves.lastNum>>blockBits-1)
+	lastBlock := slices.Max(slices.Collect(maps.Values(shelves.lastNums))) >> blockBits
+	counts, err := countEntries(tx, shelves, termIDs(terms), lastBlock-1)
 	if err != nil {
 		return nil, err
 	}

@@ -28,16 +28,14 @@ func sketchOf(vector []float32) []byte {
 	return sketch
 }
 
-// sketchTable holds, for each byte of a sketch and each of its values, that byte's part of the
-// dot product with the query. Keeping the query exact finds more than comparing bits with bits.
+// sketchTable holds, for each byte of a sketch and each of its values, the query's weight in the dimensions whose
+// signs agree with it. Keeping the query exact finds more than comparing bits with bits.
 func sketchTable(query []float32) [][256]float32 {
 	table := make([][256]float32, (len(query)+7)/8)
 	for i, value := range query {
 		for bits := range table[i/8] {
-			if bits>>(i%8)&1 == 1 {
-				table[i/8][bits] += value
-			} else {
-				table[i/8][bits] -= value
+			if (bits>>(i%8)&1 == 1) == (value > 0) {
+				table[i/8][bits] += max(value, -value)
 			}
 		}
 	}
@@ -61,7 +59,8 @@ func scanSketches(tx *db.Tx, shelves collection, model int64, query []float32, t
 		}
 		name := shelves.names[shelf]
 		for record := range slices.Chunk(data, stride) {
-			if estimate := lookUp(table, record[offsetBytes:]); estimate >= top.floor {
+			// The 1 keeps an entry on offer that agrees in nothing, as a store's only entry does with a query less the centre.
+			if estimate := 1 + lookUp(table, record[offsetBytes:]); estimate >= top.floor {
 				top.offer(Key{name, sheaf<<sheafBits + int64(binary.LittleEndian.Uint16(record))}, estimate, 0)
 			}
 		}

@@ -20,17 +20,16 @@ func readShelves(tx *db.Tx, shelves []string) (collection, error) {
 	for _, shelf := range shelves {
 		asked[nameID(shelf)] = shelf
 	}
-	c := collection{names: make(map[int64]string)}
+	c := collection{names: make(map[int64]string), lastNums: make(map[int64]int64)}
 	var args db.Args
 	query := `SELECT shelf, entries, words, last_num FROM index_shelves WHERE entries > 0 AND shelf IN ` +
 		db.List(&args, slices.Sorted(maps.Keys(asked)))
 	err := tx.Each(func(row db.Row) error {
 		var id, entries, words, lastNum int64
 		err := row.Scan(&id, &entries, &words, &lastNum)
-		c.names[id] = asked[id]
+		c.names[id], c.lastNums[id] = asked[id], lastNum
 		c.entries += entries
 		c.words += words
-		c.lastNum = max(c.lastNum, lastNum)
 		return err
 	}, query, args...)
 	return c, err

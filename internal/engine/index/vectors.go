@@ -1,10 +1,9 @@
 package index
 
 import (
-	"encoding/binary"
+	"database/sql"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/afterword/afterword/internal/embed/vec"
@@ -68,7 +67,7 @@ func (b *Backlog) Store(tx *db.Tx, vectors map[Key][]float32, load Loader) error
 		}
 		sketches.set(shelf, b.model, key.Num, sketchOf(vectors[key]))
 		err := tx.Exec(`INSERT INTO index_vectors (shelf, num, model, data) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING`,
-			shelf, key.Num, b.model, []byte(packVector(vectors[key])))
+			shelf, key.Num, b.model, quantize(vectors[key]).encode())
 		if err != nil {
 			return fmt.Errorf("store a vector: %w", err)
 		}
@@ -130,23 +129,23 @@ func readBaseline(tx *db.Tx, shelves collection, model int64) (baseline float64,
 }
 
 // readVectors returns the vectors of those entries that have one.
-func readVectors(tx *db.Tx, model int64, keys []Key, dimensions int) (map[Key]packedVector, error) {
+func readVectors(tx *db.Tx, model int64, keys []Key, dimensions int) (map[Key]quantized, error) {
 	byShelf := make(map[string][]int64)
 	for _, key := range keys {
 		byShelf[key.Shelf] = append(byShelf[key.Shelf], key.Num)
 	}
-	vectors := make(map[Key]packedVector, len(keys))
+	vectors := make(map[Key]quantized, len(keys))
 	for shelf, nums := range byShelf {
 		visit := func(row db.Row) error {
 			var num int64
-			var data []byte
+			var data sql.RawBytes
 			if err := row.Scan(&num, &data); err != nil {
 				return err
 			}
 			if len(data) != scaleBytes+dimensions {
 				return errDamaged
 			}
-			vectors[Key{shelf, num}] = data
+			vectors[Key{shelf, num}] = decodeVector(data)
 			return nil
 		}
 		for some := range slices.Chunk(nums, db.ListSize) {
@@ -158,36 +157,4 @@ func readVectors(tx *db.Tx, model int64, keys []Key, dimensions int) (map[Key]pa
 		}
 	}
 	return vectors, nil
-}
-
-// packedVector is a float32 scale, then a signed byte for each dimension.
-type packedVector []byte
-
-const scaleBytes = 4
-
-func packVector(vector []float32) packedVector {
-	values := make([]int8, len(vector))
-	data := binary.LittleEndian.AppendUint32(nil, math.Float32bits(vec.Quantize(values, vector)))
-	for _, value := range values {
-		data = append(data, byte(value))
-	}
-	return data
-}
-
-func (p packedVector) scale() float32 { return math.Float32frombits(binary.LittleEndian.Uint32(p)) }
-
-func (p packedVector) unpack() []float32 {
-	vector, scale := make([]float32, len(p)-scaleBytes), p.scale()
-	for i, value := range p[scaleBytes:] {
-		vector[i] = scale * float32(int8(value))
-	}
-	return vector
-}
-
-func (p packedVector) dot(vector []float32) float64 {
-	var sum float32
-	for i, value := range p[scaleBytes:] {
-		sum += vector[i] * float32(int8(value))
-	}
-	return float64(sum * p.scale())
 }
