@@ -80,7 +80,8 @@ if [ "${1:-}" = --all ] && command -v qemu-aarch64 >/dev/null; then
   mkdir "$work/arm64"
   tar -xzf dist/*_linux_arm64.tar.gz -C "$work/arm64"
   main_job "The arm64 archive, under QEMU," qemu-aarch64 "$work/arm64/afterword"
-  GOARCH=arm64 go test -exec qemu-aarch64 ./internal/embed/... # it has assembly of its own
+  # The model has assembly of its own. The skipped test needs the address of a bus error, which QEMU 7.2 gives as 0.
+  GOARCH=arm64 go test -exec qemu-aarch64 -skip TestWeightsCutShortWhileOpen ./internal/embed/...
 else
   echo "linux/arm64 is not run: that needs --all and qemu-user"
 fi
