@@ -54,8 +54,12 @@ func (s *stream) Connect(context.Context) (sdk.Connection, error) {
 
 func (s *stream) readLines() error {
 	lines := bufio.NewScanner(s.in)
-	lines.Buffer(nil, maxMessage)
+	tooLong := fmt.Errorf("a message is over the limit of %s", textfile.Size(maxMessage))
+	lines.Buffer(nil, maxMessage+len("\r\n"))
 	for lines.Scan() {
+		if len(lines.Bytes()) > maxMessage {
+			return tooLong
+		}
 		line := bytes.TrimSpace(bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff")))
 		if len(line) == 0 {
 			continue
@@ -75,7 +79,7 @@ func (s *stream) readLines() error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("a message is over the limit of %s", textfile.Size(maxMessage))
+		return tooLong
 	}
 	return lines.Err()
 }
