@@ -372,3 +372,16 @@ func TestTheGoClientNamesWhatWentWrong(t *testing.T) {
 		t.Errorf("a cancelled call gave %v", err)
 	}
 }
+
+func TestFailedRunsCannotWearDownARuleThatTheirTokenMayNotChange(t *testing.T) {
+	s := serve(t, server.Options{})
+	global := s.Note(afterword.Draft{Text: "Never log card numbers", Kind: afterword.KindConstraint, Scope: afterword.ScopeGlobal})
+	own := s.Note(afterword.Draft{Text: "Invoices round half to even"})
+	client := s.dial(s.token("agent", "write", shop), s.Caller())
+	run := enginetest.Must(client.StartRun(t.Context(), afterword.StartRunRequest{Task: "Fix the cart"}))(t).Run
+	report := afterword.RunReport{Used: []string{global.ID, own.ID}}
+	enginetest.Must(client.FinishRun(t.Context(), afterword.FinishRunRequest{ID: run.ID, Status: afterword.RunFailed, RunReport: report}))(t)
+	if got := fmt.Sprint(s.Get(global.ID).Confidence, s.Get(own.ID).Confidence); got != "1 0.85" {
+		t.Errorf("the global note and the project's have the confidence %s", got)
+	}
+}

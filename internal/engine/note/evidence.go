@@ -58,9 +58,10 @@ type Event struct {
 }
 
 // AddEvent records evidence, unless that kind is already there from that source, and updates the record's confidence.
-// The event's time and project default to the call's.
+// The event's time and project default to the call's. Evidence against a note is dropped if the caller's token could not
+// retire it, since enough of it would.
 func AddEvent(c *op.Call, r *Record, event Event) (added bool, err error) {
-	if r.hasEvent(event.Kind, event.Source) {
+	if r.hasEvent(event.Kind, event.Source) || event.Kind.change() < 0 && mayWrite(c, r) != nil {
 		return false, nil
 	}
 	if event.At.IsZero() {
