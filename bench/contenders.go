@@ -17,6 +17,11 @@ type contender struct {
 	call func(task string) invocation
 }
 
+// fixed is a contender that ignores the task.
+func fixed(name string, args ...string) contender {
+	return contender{name, func(string) invocation { return invocation{args: args} }}
+}
+
 func (s *subject) contenders(box *sandbox) []contender {
 	command := func(name string) contender {
 		return contender{name, func(task string) invocation { return invocation{args: []string{s.binary, name, task}} }}
@@ -28,7 +33,7 @@ func (s *subject) contenders(box *sandbox) []contender {
 		return invocation{args: []string{s.binary, "hook", "claude"}, stdin: string(event)}
 	}
 	return []contender{
-		{"version", func(string) invocation { return invocation{args: []string{s.binary, "version"}} }},
+		fixed("version", s.binary, "version"),
 		command("recall"), command("brief"), {"prompt hook", hook}, command("remember"),
 	}
 }

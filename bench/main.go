@@ -15,6 +15,8 @@ const usage = `usage:
   go run ./bench recall [flags] FOLDER...   score recall and the brief on every corpus under the folders
   go run ./bench speed [flags]              measure latency, memory and import rate
   go run ./bench load [flags]               put two servers and a PostgreSQL under load and faults
+  go run ./bench log [flags]                compare "learn ci" with grep on a log of 500 MB
+  go run ./bench metrics [flags]            compare "metrics summary" with sqlite3 over 100,000 runs
   go run ./bench plot RESULTS.json...       draw the results of "speed -out" as SVG
 
 -h after a command lists its flags`
@@ -40,6 +42,10 @@ func run(ctx context.Context, args []string) error {
 		return runSpeed(ctx, args[1:], os.Stdout)
 	case "load":
 		return runLoad(ctx, args[1:], os.Stdout)
+	case "log":
+		return runLog(ctx, args[1:], os.Stdout)
+	case "metrics":
+		return runMetrics(ctx, args[1:], os.Stdout)
 	case "plot":
 		return runPlot(args[1:], os.Stdout)
 	case peakCommand:

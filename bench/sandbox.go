@@ -47,6 +47,29 @@ func (s *subject) prepare(ctx context.Context, scratch string) (err error) {
 	return err
 }
 
+// inSandbox runs a measurement whose only flags are the subject's.
+func inSandbox(ctx context.Context, name string, args []string, measure func(binary string, box *sandbox) error) error {
+	var s subject
+	flags := flag.NewFlagSet(name, flag.ContinueOnError)
+	s.addFlags(flags)
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "afterword-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if err := s.prepare(ctx, scratch); err != nil {
+		return err
+	}
+	box, err := newSandbox(ctx, scratch, s.model)
+	if err != nil {
+		return err
+	}
+	return measure(s.binary, box)
+}
+
 func build(ctx context.Context, folder, name, source string) (string, error) {
 	if runtime.GOOS == "windows" {
 		name += ".exe"

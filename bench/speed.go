@@ -10,11 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
-	"time"
 )
 
 // result is the measurements at one size of store.
@@ -24,14 +21,6 @@ type result struct {
 	Import   cost   `json:"import"`
 	StoreMB  int64  `json:"store_mb"`
 	Commands []cost `json:"commands"`
-}
-
-// cost holds the medians of a command's times, and the highest of its peaks.
-type cost struct {
-	Name   string  `json:"name"`
-	CPU    float64 `json:"cpu_ms"`
-	Wall   float64 `json:"wall_ms"`
-	PeakMB float64 `json:"peak_mb"`
 }
 
 // peakRuns is how many more times each command runs, to measure its memory.
@@ -153,7 +142,7 @@ func (b *speedBench) load(ctx context.Context, box *sandbox, notes []string, r *
 	if err != nil {
 		return nil, err
 	}
-	store, err := os.Stat(filepath.Join(box.root, "home", "afterword.db"))
+	store, err := os.Stat(filepath.Join(box.home(), "afterword.db"))
 	if err != nil {
 		return nil, err
 	}
@@ -178,46 +167,8 @@ func (b *speedBench) load(ctx context.Context, box *sandbox, notes []string, r *
 	return contenders, nil
 }
 
-// race takes turns between the commands, so that a busy moment of the machine slows them all alike.
-func race(ctx context.Context, box *sandbox, contenders []contender, tasks, peakTasks []string) ([]cost, error) {
-	cpu, wall := make([][]time.Duration, len(contenders)), make([][]time.Duration, len(contenders))
-	for _, task := range tasks {
-		for i, c := range contenders {
-			done, err := box.run(ctx, c.call(task))
-			if err != nil {
-				return nil, err
-			}
-			cpu[i], wall[i] = append(cpu[i], done.cpu), append(wall[i], done.wall)
-		}
-	}
-	costs := make([]cost, len(contenders))
-	for i, c := range contenders {
-		costs[i] = cost{Name: c.name, CPU: milliseconds(median(cpu[i])), Wall: milliseconds(median(wall[i]))}
-		for _, task := range peakTasks {
-			_, peak, err := box.runForPeak(ctx, c.call(task))
-			if err != nil {
-				return nil, err
-			}
-			costs[i].PeakMB = max(costs[i].PeakMB, peak)
-		}
-	}
-	return costs, nil
-}
-
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return (times[(len(times)-1)/2] + times[len(times)/2]) / 2
-}
-
-func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
 func (r result) print(out io.Writer) error {
 	fmt.Fprintf(out, "\n%d notes: imported at %.0f a CPU second, with a peak of %.0f MB, into a store of %d MB\n",
 		r.Notes, float64(r.Notes)/r.Import.CPU*1000, r.Import.PeakMB, r.StoreMB)
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "\tCPU ms\twall ms\tpeak MB\t")
-	for _, c := range r.Commands {
-		fmt.Fprintf(table, "%s\t%.1f\t%.1f\t%.0f\t\n", c.Name, c.CPU, c.Wall, c.PeakMB)
-	}
-	return table.Flush()
+	return printCosts(out, r.Commands)
 }
