@@ -2,7 +2,6 @@ package afterword
 
 import (
 	"context"
-	"fmt"
 	"io"
 )
 
@@ -20,6 +19,8 @@ type ImportResponse struct {
 	Added     int `json:"added"`
 	Unchanged int `json:"unchanged"`
 	Masked    int `json:"masked,omitempty"`
+	// Missing is how many fewer records came than an export's first line announces: it was trimmed, or cut short.
+	Missing int `json:"missing,omitempty"`
 }
 
 // ImportOptions adjust [Client.Import].
@@ -28,18 +29,23 @@ type ImportOptions struct {
 	Progress func(done, total int)
 }
 
-// Import stores an export, whose ids are kept, or JSON Lines of [Draft]. A bad line refuses the whole input.
-// A long input waits in a temporary file until all of it is checked, and is then stored in several transactions;
-// after an interruption, importing it again finishes the job.
+// Import stores an export, whose ids are kept, or JSON Lines of [Draft]. A line that is malformed, or that the store
+// or the token does not allow, refuses the whole input. A long input waits in a temporary file until all of it is checked,
+// and is then stored in several transactions; after an interruption, importing it again finishes the job.
 func (c *Client) Import(ctx context.Context, from io.Reader, options ImportOptions) (sum ImportResponse, err error) {
 	var parts importSpool
 	defer parts.close()
-	total, err := splitImport(from, func(part ImportRequest, alone bool) error {
+	ledger := importLedger{}
+	count, err := splitImport(from, func(part ImportRequest, alone bool) error {
 		if alone { // its transaction is its check
 			parts.only = &part
 			return nil
 		}
-		if _, err := call[ImportResponse](ctx, c, "check_import", part); err != nil {
+		check, err := call[ImportCheck](ctx, c, "check_import", part)
+		if err != nil {
+			return err
+		}
+		if err := ledger.enter(check.Claims); err != nil {
 			return err
 		}
 		return parts.add(part)
@@ -47,17 +53,15 @@ func (c *Client) Import(ctx context.Context, from io.Reader, options ImportOptio
 	if err != nil {
 		return sum, err
 	}
+	sum.Missing = count.missing
 	err = parts.each(func(part ImportRequest) error {
 		response, err := call[ImportResponse](ctx, c, "import", part)
-		if err != nil && part.FirstLine > 1 {
-			err = fmt.Errorf("%w (the lines before %d are stored; import the file again to finish)", err, part.FirstLine)
-		}
 		if err != nil {
-			return err
+			return stoppedAt(part.FirstLine, err)
 		}
-		sum = ImportResponse{Added: sum.Added + response.Added, Unchanged: sum.Unchanged + response.Unchanged, Masked: sum.Masked + response.Masked}
+		sum.Added, sum.Unchanged, sum.Masked = sum.Added+response.Added, sum.Unchanged+response.Unchanged, sum.Masked+response.Masked
 		if options.Progress != nil {
-			options.Progress(part.FirstLine-1+len(part.Lines), total)
+			options.Progress(part.FirstLine-1+len(part.Lines), count.lines)
 		}
 		return nil
 	})

@@ -17,33 +17,53 @@ const (
 	longestLine = 24 << 20 // a document, with room for escapes
 )
 
-// splitImport visits each part of the input, and says whether it is the only one. It returns the number of lines.
-func splitImport(from io.Reader, visit func(part ImportRequest, alone bool) error) (total int, err error) {
+// importCount counts the lines of an input, and the records that its exports announce and do not bring.
+type importCount struct {
+	lines, missing int
+	// awaited is the share of missing that the latest export may still bring.
+	awaited int
+}
+
+func (c *importCount) add(line []byte, isHeader bool) {
+	c.lines++
+	if isHeader {
+		var header struct{ Records int }
+		_ = json.Unmarshal(line, &header) // the engine refuses a malformed one
+		c.awaited = max(0, header.Records)
+		c.missing += c.awaited
+	} else if c.awaited > 0 && bytes.Contains(line, []byte(`"record"`)) {
+		c.awaited--
+		c.missing--
+	}
+}
+
+// splitImport visits each part of the input, and says whether it is the only one.
+func splitImport(from io.Reader, visit func(part ImportRequest, alone bool) error) (count importCount, err error) {
 	scanner := bufio.NewScanner(from)
 	scanner.Buffer(nil, longestLine)
 	part, size := ImportRequest{FirstLine: 1}, 0
 	for scanner.Scan() {
-		total++
 		line := bytes.TrimPrefix(scanner.Bytes(), []byte("\uFEFF"))
 		header, starts := part.Header, isExportHeader(line)
+		count.add(line, starts)
 		if starts {
 			header, line = string(line), nil
 		}
 		if len(part.Lines) > 0 && (starts || len(part.Lines) >= importLines || size+len(line) > importBytes) {
 			if err := visit(part, false); err != nil {
-				return 0, err
+				return count, err
 			}
-			part, size = ImportRequest{FirstLine: total}, 0
+			part, size = ImportRequest{FirstLine: count.lines}, 0
 		}
 		part.Header, part.Lines, size = header, append(part.Lines, string(line)), size+len(line)
 	}
 	switch err := scanner.Err(); {
 	case errors.Is(err, bufio.ErrTooLong):
-		return 0, Errorf(Invalid, "line %d is over the limit of 24 MiB; nothing was imported", total+1)
+		return count, Errorf(Invalid, "line %d is over the limit of 24 MiB; nothing was imported", count.lines+1)
 	case err != nil:
-		return 0, fmt.Errorf("%w; nothing was imported", err)
+		return count, fmt.Errorf("%w; nothing was imported", err)
 	}
-	return total, visit(part, part.FirstLine == 1)
+	return count, visit(part, part.FirstLine == 1)
 }
 
 func isExportHeader(line []byte) bool {

@@ -53,6 +53,9 @@ func (a *app) importFile(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	if response.Missing > 0 {
+		a.warn("the export lacks " + plural(response.Missing, "record") + " that its first line announces; unless you removed lines, it was cut short: export it again")
+	}
 	a.embedBacklog(ctx)
 	return a.printImported(response)
 }

@@ -16,10 +16,12 @@ const format = 1
 
 // header is the first line of an export.
 type header struct {
-	Record      string            `json:"record"`
-	Format      int               `json:"format"`
-	AllProjects bool              `json:"all_projects,omitempty"`
-	Projects    []exportedProject `json:"projects"`
+	Record      string `json:"record"`
+	Format      int    `json:"format"`
+	AllProjects bool   `json:"all_projects,omitempty"`
+	// Records is how many lines follow, so that an import can tell a file that was cut short.
+	Records  int               `json:"records"`
+	Projects []exportedProject `json:"projects"`
 }
 
 type exportedProject struct {
@@ -61,11 +63,7 @@ func (a archive) export(c *op.Call, request afterword.ExportRequest) (response a
 	if err != nil {
 		return response, err
 	}
-	first, err := describe(c, projects, request.AllProjects)
-	if err != nil {
-		return response, err
-	}
-	response.Lines = append(response.Lines, first)
+	response.Lines = []json.RawMessage{nil} // the header comes last, since it counts the rest
 	for _, each := range projects {
 		for _, record := range a.records {
 			start, err := marshal(envelope{Record: record.Name, Project: each.ID})
@@ -85,11 +83,12 @@ func (a archive) export(c *op.Call, request afterword.ExportRequest) (response a
 			}
 		}
 	}
-	return response, nil
+	response.Lines[0], err = describe(c, projects, request.AllProjects, len(response.Lines)-1)
+	return response, err
 }
 
-func describe(c *op.Call, projects []project.Project, all bool) ([]byte, error) {
-	first := header{Record: "export", Format: format, AllProjects: all, Projects: []exportedProject{}}
+func describe(c *op.Call, projects []project.Project, all bool, records int) ([]byte, error) {
+	first := header{Record: "export", Format: format, AllProjects: all, Records: records, Projects: []exportedProject{}}
 	for _, each := range projects {
 		days, err := c.ActiveDays(each.ID)
 		if err != nil {

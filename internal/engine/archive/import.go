@@ -16,6 +16,7 @@ import (
 
 // line is one line of an import: an export's record, or else a plain draft.
 type line struct {
+	number  int
 	text    []byte
 	record  *op.Record
 	project string
@@ -84,28 +85,14 @@ func (a archive) each(request afterword.ImportRequest, first header, visit func(
 			continue
 		}
 		read, err := a.read(text, first)
-		if err == nil {
+		if read.number = max(1, request.FirstLine) + i; err == nil {
 			err = visit(read)
 		}
 		if err != nil {
-			return fmt.Errorf("line %d: %w", max(1, request.FirstLine)+i, err)
+			return fmt.Errorf("line %d: %w", read.number, err)
 		}
 	}
 	return nil
-}
-
-func (a archive) check(c *op.Call, request afterword.ImportRequest) (afterword.ImportResponse, error) {
-	first, err := readHeader(request.Header)
-	if err != nil {
-		return afterword.ImportResponse{}, err
-	}
-	return afterword.ImportResponse{}, a.each(request, first, func(read line) error {
-		if read.record != nil {
-			return read.record.Check(read.text)
-		}
-		c.Sanitize(&read.draft)
-		return note.CheckDraft(c, read.draft)
-	})
 }
 
 func (a archive) store(c *op.Call, request afterword.ImportRequest) (response afterword.ImportResponse, err error) {
@@ -150,17 +137,26 @@ func storeLine(c *op.Call, read line) (bool, error) {
 	return outcome == wire.Created || outcome == wire.Revived, err
 }
 
-// enter finds where an exported project goes. One project goes to the caller's, unless the caller is in no
+// keepsIdentity says where an exported project goes. One project goes to the caller's, unless the caller is in no
 // repository; all the projects of a store keep their identities.
-func enter(c *op.Call, first header, exported exportedProject) (target *op.Call, err error) {
-	own := project.Project{ID: exported.ID, Name: exported.Name, CreatedAt: exported.CreatedAt, Keys: exported.Keys}
+func keepsIdentity(c *op.Call, first header, exported exportedProject) bool {
 	checkout := c.Caller.Checkout
 	nowhere := cmp.Or(c.Caller.Project, checkout.Name, checkout.Remote, checkout.RootCommit, checkout.Branch) == ""
-	if first.AllProjects || nowhere && (own.Called(own.Name) || checkout.Folder == "") {
-		if err := c.Principal.RequireUnlimited("importing projects under their own names"); err != nil {
+	return first.AllProjects || nowhere && (exported.project().Called(exported.Name) || checkout.Folder == "")
+}
+
+func mayKeepIdentity(c *op.Call) error {
+	return c.Principal.RequireUnlimited("importing projects under their own names")
+}
+
+// enter returns the call in the project that an exported one goes to, which it makes if need be.
+func enter(c *op.Call, first header, exported exportedProject) (target *op.Call, err error) {
+	if keepsIdentity(c, first, exported) {
+		if err := mayKeepIdentity(c); err != nil {
 			return nil, err
 		}
-		own, err = project.Adopt(c.Tx, own, c.Now)
+		var own project.Project
+		own, err = project.Adopt(c.Tx, exported.project(), c.Now)
 		target = c.In(own)
 	} else {
 		target, err = c.Enter(c.Caller)
@@ -173,6 +169,10 @@ func enter(c *op.Call, first header, exported exportedProject) (target *op.Call,
 		err = project.MarkActive(c.Tx, target.Project.ID, days[i])
 	}
 	return target, err
+}
+
+func (p exportedProject) project() project.Project {
+	return project.Project{ID: p.ID, Name: p.Name, CreatedAt: p.CreatedAt, Keys: p.Keys}
 }
 
 func (p exportedProject) days() (days []time.Time, err error) {

@@ -2,10 +2,13 @@ package campaign
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"time"
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 )
 
@@ -47,7 +50,7 @@ func records() []op.Record {
 			},
 		}.record(),
 		numbered[trial]{
-			name: "candidate", table: "candidates", check: checkTrial, insert: insertTrial,
+			name: "candidate", table: "candidates", check: checkTrial, insert: importTrial,
 			all: func(c *op.Call) ([]trial, error) { return trials(c, `id > $2`, 0) },
 			identify: func(t *trial) identity {
 				return identity{t.ID, t.CampaignID, t.CreatedAt, &t.CreatedBy, "verdict", t.Verdict}
@@ -89,35 +92,69 @@ func (n numbered[T]) record() op.Record {
 		}
 		return n.check(row)
 	}
-	return op.RecordOf(n.name, export, check, n.store)
+	return op.GuardedRecordOf(n.name, export, check, n.admit, n.store)
 }
 
-// store keeps the record's number, since texts cite it, and so refuses one that another record has.
-func (n numbered[T]) store(c *op.Call, row T) (added bool, err error) {
-	who := n.identify(&row)
+// mark is the identity as [afterword.ImportClaim] compares it.
+func (who identity) mark() string {
+	if who.text == "" {
+		return fmt.Sprintf("%x:", who.createdAt.UnixMilli())
+	}
+	return fmt.Sprintf("%x:%08x", who.createdAt.UnixMilli(), crc32.ChecksumIEEE([]byte(who.text)))
+}
+
+// find reports whether the record is here already, and else whether its campaign is lacking.
+// A record keeps its number, since texts cite it, and so one that another record has is refused.
+func (n numbered[T]) find(c *op.Call, who identity) (found, orphan bool, err error) {
 	same, found, err := db.One(c.Tx, func(stored db.Row) (bool, error) {
 		var at int64
 		var text string
 		err := stored.Scan(&at, &text)
 		return at == who.createdAt.UnixMilli() && (text == who.text || text == "" || who.text == ""), err
 	}, `SELECT created_at, `+who.column+` FROM `+n.table+` WHERE project_id = $1 AND id = $2`, c.Project.ID, who.id)
-	switch {
+	if err == nil && found && !same {
+		err = afterword.Errorf(afterword.Conflict,
+			"this project has another %s#%d, and numbers cannot change: import into an empty project with --project NAME", n.name, who.id)
+	}
+	if err != nil || found || who.campaignID == 0 {
+		return found, false, err
+	}
+	_, known, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM campaigns WHERE project_id = $1 AND id = $2`, c.Project.ID, who.campaignID)
+	return false, !known, err
+}
+
+func (n numbered[T]) admit(c *op.Call, row T) (claims []afterword.ImportClaim, err error) {
+	c.Sanitize(&row) // the stored text was masked
+	who := n.identify(&row)
+	found, orphan, err := n.find(c, who)
+	if err != nil || found {
+		return nil, err
+	}
+	if orphan {
+		claims = append(claims, afterword.ImportClaim{Name: reference(who.campaignID)})
+	}
+	return append(claims, afterword.ImportClaim{Name: fmt.Sprintf("%s#%d", n.name, who.id), Mark: who.mark()}), nil
+}
+
+func (n numbered[T]) store(c *op.Call, row T) (added bool, err error) {
+	who := n.identify(&row)
+	switch found, orphan, err := n.find(c, who); {
 	case err != nil:
 		return false, err
-	case found && !same:
-		return false, afterword.Errorf(afterword.Conflict,
-			"this project has another %s#%d, and numbers cannot change: import into an empty project with --project NAME", n.name, who.id)
 	case found && n.catchUp != nil:
 		return false, n.catchUp(c, row)
 	case found:
 		return false, nil
-	}
-	if who.campaignID != 0 {
-		_, known, err := db.One(c.Tx, db.Column[int], `SELECT 1 FROM campaigns WHERE project_id = $1 AND id = $2`, c.Project.ID, who.campaignID)
-		if err != nil || !known {
-			return false, cmp.Or(err, afterword.Errorf(afterword.Invalid, "its %s is neither stored nor on an earlier line", reference(who.campaignID)))
-		}
+	case orphan:
+		return false, afterword.Errorf(afterword.Invalid, "its %s is neither stored nor on an earlier line", reference(who.campaignID))
 	}
 	*who.createdBy = c.ImportedAuthor(*who.createdBy)
 	return true, cmp.Or(c.Advance(c.Project.ID, n.table, who.id), n.insert(c, row))
+}
+
+func importTrial(c *op.Call, t trial) error {
+	if err := note.KeepApart(c, &t.LessonID); err != nil {
+		return err
+	}
+	return insertTrial(c, t)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
+	"github.com/afterword/afterword/internal/engine/note"
 	"github.com/afterword/afterword/internal/engine/op"
 	"github.com/afterword/afterword/internal/wire"
 )
@@ -96,6 +97,9 @@ func exportLinks(c *op.Call, emit func(wire.Link) error) error {
 
 // importLink leaves out a link to a note or a run that did not come along, such as a purged one.
 func importLink(c *op.Call, l wire.Link) (bool, error) {
+	if err := cmp.Or(note.KeepApart(c, &l.From, &l.To), note.KeepRunsApart(c, &l.From, &l.To)); err != nil {
+		return false, err
+	}
 	for _, end := range []string{l.From, l.To} {
 		if _, ok := named(end); ok {
 			continue

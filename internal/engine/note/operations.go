@@ -31,8 +31,8 @@ func Part() op.Part {
 		},
 		// Tombstones come last, so that they keep out none of their own store's notes.
 		Records: []op.Record{
-			op.RecordOf("note", exportNotes, checkNote, importNote),
-			op.RecordOf("tombstone", exportTombstones, checkTombstone, importTombstone),
+			op.GuardedRecordOf("note", exportNotes, checkNote, admitNote, importNote),
+			op.GuardedRecordOf("tombstone", exportTombstones, checkTombstone, admitTombstone, importTombstone),
 		},
 		Purge: purge,
 		Move:  move,

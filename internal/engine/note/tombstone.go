@@ -75,11 +75,15 @@ func checkTombstone(line tombstone) error {
 	return cmp.Or(op.Within("the mark", line.Mark, maxName), op.Within("the org or worker", line.Org+line.Worker, maxName))
 }
 
-func importTombstone(c *op.Call, line tombstone) (bool, error) {
+func admitTombstone(c *op.Call, line tombstone) ([]afterword.ImportClaim, error) {
 	var r Record
 	r.place(line.shelf(c.Project.ID))
-	if err := mayWrite(c, &r); err != nil {
+	return nil, mayWrite(c, &r)
+}
+
+func importTombstone(c *op.Call, line tombstone) (bool, error) {
+	if _, err := admitTombstone(c, line); err != nil {
 		return false, err
 	}
-	return bury(c, line.Mark, r.Shelf)
+	return bury(c, line.Mark, line.shelf(c.Project.ID))
 }

@@ -99,32 +99,14 @@ func (line exported) record(c *op.Call) *Record {
 	return r
 }
 
-// keepApart renames the ids that another project of this store holds, so that its export can be copied into this one.
-// The new id is the same each time.
-func keepApart(c *op.Call, ids ...*string) error {
-	for _, id := range ids {
-		if *id == "" {
-			continue
-		}
-		shelf, found, err := db.One(c.Tx, db.Column[string], `SELECT shelf FROM notes WHERE id = $1`, *id)
-		if err != nil {
-			return err
-		}
-		if found && placeOf(shelf).shelf(c.Project.ID) != shelf {
-			*id = db.DerivedID("n", *id+" in "+c.Project.ID)
-		}
-	}
-	return nil
+func admitNote(c *op.Call, line exported) ([]afterword.ImportClaim, error) {
+	return nil, mayChange(c, line.record(c))
 }
 
 // importNote keeps the note's id and state. It never revives a note, nor retires one.
 func importNote(c *op.Call, line exported) (bool, error) {
 	r := line.record(c)
-	ids := []*string{&r.ID, &r.Replaces, &r.ReplacedBy, &r.ToReplace, &r.CopyOf}
-	for i := range line.Restates {
-		ids = append(ids, &line.Restates[i])
-	}
-	if err := cmp.Or(mayChange(c, r), lockShelf(c, r), keepApart(c, ids...)); err != nil {
+	if err := cmp.Or(mayChange(c, r), lockShelf(c, r), r.keepApart(c, line.Restates)); err != nil {
 		return false, err
 	}
 	if known, err := selectOne(c, `id = $1`, r.ID); err != nil {

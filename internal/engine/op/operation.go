@@ -114,25 +114,36 @@ type Record struct {
 	Name string
 	// Export emits all that the call's project holds, in a stable order.
 	Export func(c *Call, emit func(value any) error) error
-	// Check refuses a malformed line, without the store.
-	Check func(line json.RawMessage) error
+	// Check refuses what Import would, and writes nothing. Its claims are settled against the file's other lines.
+	Check func(c *Call, line json.RawMessage) ([]afterword.ImportClaim, error)
 	// Import stores a line in the call's project, unless it is there already.
 	Import func(c *Call, line json.RawMessage) (added bool, err error)
 }
 
 // RecordOf declares a record whose lines are the JSON of T, which must leave the fields "record" and "project" free.
 func RecordOf[T any](name string, export func(*Call, func(T) error) error, check func(T) error, store func(*Call, T) (bool, error)) Record {
+	return GuardedRecordOf(name, export, check, func(*Call, T) ([]afterword.ImportClaim, error) { return nil, nil }, store)
+}
+
+// GuardedRecordOf is [RecordOf] for a record whose well-formed lines can still be refused, because of the token or
+// of what is stored. admit must find all such refusals without writing. It gets the line unmasked, which saves time.
+func GuardedRecordOf[T any](name string, export func(*Call, func(T) error) error, check func(T) error,
+	admit func(*Call, T) ([]afterword.ImportClaim, error), store func(*Call, T) (bool, error),
+) Record {
 	return Record{
 		Name: name,
 		Export: func(c *Call, emit func(any) error) error {
 			return export(c, func(value T) error { return emit(value) })
 		},
-		Check: func(line json.RawMessage) error {
+		Check: func(c *Call, line json.RawMessage) ([]afterword.ImportClaim, error) {
 			var value T
 			if err := Decode(line, &value); err != nil {
-				return err
+				return nil, err
 			}
-			return check(value)
+			if err := check(value); err != nil {
+				return nil, err
+			}
+			return admit(c, value)
 		},
 		Import: func(c *Call, line json.RawMessage) (bool, error) {
 			var value T

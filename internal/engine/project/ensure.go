@@ -45,7 +45,7 @@ func Adopt(tx *db.Tx, exported Project, now time.Time) (Project, error) {
 	if err := LockAll(tx); err != nil {
 		return Project{}, err
 	}
-	stored, err := counterpart(tx, exported)
+	stored, err := Counterpart(tx, exported)
 	switch {
 	case err != nil:
 		return Project{}, err
@@ -55,7 +55,8 @@ func Adopt(tx *db.Tx, exported Project, now time.Time) (Project, error) {
 	return exported, save(tx, &exported, now)
 }
 
-func counterpart(tx *db.Tx, exported Project) (Project, error) {
+// Counterpart returns the stored project that an exported one is, or the zero value.
+func Counterpart(tx *db.Tx, exported Project) (Project, error) {
 	known, err := withKeys(tx, exported.Keys)
 	if err != nil {
 		return Project{}, err

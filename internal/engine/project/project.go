@@ -37,6 +37,16 @@ type Project struct {
 	Keys      []string
 }
 
+// StrongestKey returns the key that tells a project from others before it has an id.
+func (p Project) StrongestKey() string {
+	for _, prefix := range []string{nameKey, remoteKey, rootKey, folderKey} {
+		if values := p.values(prefix); len(values) > 0 {
+			return prefix + slices.Min(values)
+		}
+	}
+	return ""
+}
+
 // Remotes returns the hosted remotes that the project is known under.
 func (p Project) Remotes() []string {
 	return append(p.values(remoteKey), p.values(viaKey+remoteKey)...)

@@ -67,9 +67,30 @@ func checkExported(line exported) error {
 		checkCounts("the duration or the briefs' size", line.DurationMS, line.BriefTokens))
 }
 
+// keepApart makes the line a copy, if another project of this store holds the run or its notes.
+func (line *exported) keepApart(c *op.Call) error {
+	original := line.ID
+	if err := note.KeepRunsApart(c, &line.ID); err != nil {
+		return err
+	}
+	if line.ID != original {
+		line.Sessions = nil // a second share of a session would be taken from the original's when more is reported
+	}
+	var notes []*string
+	for _, ids := range [][]string{line.Shown, line.Matched, line.Used} {
+		for i := range ids {
+			notes = append(notes, &ids[i])
+		}
+	}
+	return note.KeepApart(c, notes...)
+}
+
 // importRun keeps the run's id. It gives no evidence, which comes with the notes. A run that is there
 // already stays as it is, unless it had not been seen to its end and the line has its verdict.
 func importRun(c *op.Call, line exported) (bool, error) {
+	if err := line.keepApart(c); err != nil {
+		return false, err
+	}
 	known, err := selectRecords(c.Tx, `id = $1`, line.ID)
 	if err != nil {
 		return false, err
