@@ -31,6 +31,16 @@ func isPlainWord(word string) bool {
 	return unicode.IsLetter(first) && !strings.ContainsFunc(word[size:], func(r rune) bool { return !unicode.IsLower(r) })
 }
 
+// latinOnly drops the letters of other scripts from an English text, or they would draw in every note in their script.
+func latinOnly(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
 func mostlyNonLatin(text string) bool {
 	balance := 0
 	for _, r := range text {

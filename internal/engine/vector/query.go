@@ -32,7 +32,7 @@ func Meaning(c *op.Call, text string) *index.Meaning {
 		if foreign(part, model.CountTokens) {
 			return nil
 		}
-		vector, err := model.Embed(part, limit)
+		vector, err := model.Embed(latinOnly(part), limit)
 		if err != nil {
 			c.Abandon(model, err)
 			return nil

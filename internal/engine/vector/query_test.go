@@ -21,6 +21,13 @@ func TestTellingPart(t *testing.T) {
 	}
 }
 
+func TestLatinOnly(t *testing.T) {
+	t.Parallel()
+	if got := strings.Fields(latinOnly("fix the 缓存 bug in café v2, спасибо")); strings.Join(got, " ") != "fix the bug in café v2," {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestForeign(t *testing.T) {
 	t.Parallel()
 	english := func(word string) int {
