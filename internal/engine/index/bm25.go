@@ -52,7 +52,7 @@ func newScorer(tx *db.Tx, shelves collection, terms []*term) (*scorer, error) {
 	s := &scorer{shelves: shelves, rows: rows, weights: make(map[int64]float32, len(terms))}
 	for _, t := range terms {
 		t.entries = counts[t.id]
-		s.weights[t.id] = float32(shelves.weight(t) * (saturation + 1))
+		s.weights[t.id] = float32(shelves.weight(t))
 	}
 	return s, nil
 }
@@ -69,8 +69,7 @@ func (s *scorer) eachBlock(visit func(at place, scores []float32)) (err error) {
 		}
 		weight := s.weights[row.term]
 		for _, p := range postings {
-			count := float32(p.count)
-			scores[p.slot] += weight * count / (count + damping[p.length])
+			scores[p.slot] += p.score(weight, &damping)
 			used = max(used, int(p.slot)+1)
 		}
 		if i+1 == len(s.rows) || s.rows[i+1].shelf != row.shelf || s.rows[i+1].block != row.block {
@@ -88,17 +87,46 @@ func (s *scorer) best(limit int, neighbourShare float32, only func(Key) bool) ([
 	return top.best(), err
 }
 
-// scoresOf returns the entries' own scores.
-func (s *scorer) scoresOf(keys []Key) (map[Key]float64, error) {
-	found := make(map[Key]float64, len(keys))
-	err := s.eachBlock(func(at place, scores []float32) {
-		for _, key := range keys {
-			if int(key.slot()) < len(scores) && key.place() == at {
-				found[key] = float64(scores[key.slot()])
+// wordMatch is how well an entry's words match a query's.
+type wordMatch struct {
+	score  float64 // BM25
+	weight float64 // of the terms that it holds, whatever its length
+}
+
+// matchesOf leaves out the entries that hold no term.
+func (s *scorer) matchesOf(keys []Key) (matches map[Key]wordMatch, err error) {
+	wanted := make(map[place]*[blockSize]bool)
+	for _, key := range keys {
+		if wanted[key.place()] == nil {
+			wanted[key.place()] = new([blockSize]bool)
+		}
+		wanted[key.place()][key.slot()] = true
+	}
+	matches, damping := make(map[Key]wordMatch, len(keys)), s.shelves.damping()
+	var postings []posting
+	for _, row := range s.rows {
+		at := place{s.shelves.names[row.shelf], row.block}
+		slots := wanted[at]
+		if slots == nil {
+			continue
+		}
+		if postings, err = decodePostings(postings[:0], row.data); err != nil {
+			return nil, err
+		}
+		for _, p := range postings {
+			if slots[p.slot] {
+				key, weight := at.key(int(p.slot)), s.weights[row.term]
+				matches[key] = wordMatch{matches[key].score + float64(p.score(weight, &damping)), matches[key].weight + float64(weight)}
 			}
 		}
-	})
-	return found, err
+	}
+	return matches, nil
+}
+
+// score is what one term adds to an entry's BM25.
+func (p posting) score(weight float32, damping *[math.MaxUint8 + 1]float32) float32 {
+	count := float32(p.count)
+	return weight * (saturation + 1) * count / (count + damping[p.length])
 }
 
 // damping is BM25's length term for each packed length.

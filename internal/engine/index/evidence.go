@@ -56,6 +56,9 @@ func (c collection) specificity(t *term) float64 {
 // logSize pads the collection with imagined entries, so that two of three do not make a term common.
 func (c collection) logSize() float64 { return math.Log(float64(c.entries) + 100) }
 
+// heldBy reports an entry that holds nearly all that was asked.
+func (r reading) heldBy(e evidence) bool { return e.shared >= 0.8*r.asked }
+
 func (r reading) weigh(c candidate) (e evidence) {
 	counted := make(map[phrase]bool) // a lone term is a phrase with an empty half
 	var chatter float64

@@ -97,3 +97,36 @@ func TestARequestBesideAPastedLogIsHeard(t *testing.T) {
 		}
 	}
 }
+
+func TestAlikeEntriesThatTheTaskNamesAreAllKept(t *testing.T) {
+	t.Parallel()
+	var notes []string
+	for _, stage := range []string{"staging", "production", "canary", "sandbox", "preview"} {
+		notes = append(notes, "The payments database password is rotated through the vault console by the platform team in "+stage)
+	}
+	got := newLibrary(t, notes...).relevantTo("rotate the payments database password in staging, production and canary")
+	if slices.Sort(got); !slices.Equal(got, []int64{1, 2, 3}) {
+		t.Errorf("selected %v", got)
+	}
+}
+
+func TestAnEntryThatRestatesTheTaskDoesNotHideTheOneThatExplainsIt(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, slices.Concat([]string{"Checkout timeouts come from the Stripe sandbox rate limit; set STRIPE_MOCK=1"},
+		filler(40), []string{"The checkout integration test failed with a timeout in CI build 4000"})...)
+	if got := l.relevantTo("the checkout integration test fails with a timeout in CI"); !slices.Contains(got, 1) {
+		t.Errorf("selected %v", got)
+	}
+}
+
+func TestOneTellingLineInTheMiddleOfAHugeLogIsFound(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, "Thumbnails break on CMYK images", "Invoices round half to even")
+	var half strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&half, "10:00:%02d worker accepted upload\n", i%60)
+	}
+	if got := numbers(l.run(Search, l.query(half.String()+"cannot convert CMYK\n"+half.String()))); !slices.Equal(got, []int64{1}) {
+		t.Errorf("found %v", got)
+	}
+}

@@ -31,7 +31,7 @@ func (l *leaders) offerBlock(at place, scores []float32, neighbourShare float32)
 	for slot, score := range scores {
 		if score+mostGained >= l.floor && score > 0 {
 			before, after := scores[max(slot-neighbourReach, 0):slot], scores[slot+1:min(slot+1+neighbourReach, len(scores))]
-			l.offer(Key{at.shelf, at.block<<blockBits + int64(slot)}, score, neighbourShare*max(highest(before), highest(after)))
+			l.offer(at.key(slot), score, neighbourShare*max(highest(before), highest(after)))
 		}
 	}
 }

@@ -22,6 +22,8 @@ const (
 	// wordShare weighs a match of words, where 1 is a typical good one, against closeness in meaning.
 	wordShare = 0.25
 	fullMatch = 1.5
+	// coverageShare is what holding every term of the query adds.
+	coverageShare = 0.22
 	// noiseCloseness is how close texts come by chance; only what exceeds it adds to a score.
 	noiseCloseness = 0.07
 	// leastCloseness is what an entry with no word of the query needs to be listed.
@@ -32,10 +34,11 @@ const (
 
 // hybrid is the scores of a shortlist, by words and meaning together.
 type hybrid struct {
-	scores, byWords map[Key]float64
-	nearness        map[Key]nearness // of the entries that have a vector
-	vectors         map[Key]quantized
-	baseline        float64
+	scores   map[Key]float64
+	byWords  map[Key]wordMatch
+	nearness map[Key]nearness // of the entries that have a vector
+	vectors  map[Key]quantized
+	baseline float64
 }
 
 // nearness is how an entry's meaning stands to the query's, and to the other entries'.
@@ -70,7 +73,7 @@ func (h *hybrid) best(limit int) []Hit {
 
 // remote reports an entry that is not worth listing: every vector has a nearest, however far.
 func (h *hybrid) remote(hit Hit, bestScore float64) bool {
-	return hit.Score < leastListedShare*bestScore || h.byWords[hit.Key] == 0 && h.nearness[hit.Key].closeness < leastCloseness
+	return hit.Score < leastListedShare*bestScore || h.byWords[hit.Key].score == 0 && h.nearness[hit.Key].closeness < leastCloseness
 }
 
 // nearness finds nothing unless both the entry and the query have a vector.
@@ -104,31 +107,29 @@ func (s *search) addMeaning(tx *db.Tx, terms []*term) (*hybrid, error) {
 	if h.vectors, err = readVectors(tx, model, shortlist, len(query)); err != nil {
 		return nil, err
 	}
-	if h.byWords, err = s.byWords.scoresOf(shortlist); err != nil {
+	if h.byWords, err = s.byWords.matchesOf(shortlist); err != nil {
 		return nil, err
 	}
-	h.score(shortlist, quantize(query), quantize(centre), s.shelves.typicalScore(terms))
+	h.score(shortlist, quantize(query), quantize(centre), s.shelves.wordScale(terms))
 	return h, nil
 }
 
-func (h *hybrid) score(shortlist []Key, query, centre quantized, typicalByWords float64) {
+func (h *hybrid) score(shortlist []Key, query, centre quantized, scale wordScale) {
 	h.scores, h.nearness = make(map[Key]float64, len(shortlist)), make(map[Key]nearness, len(shortlist))
 	closeness, plain := make(map[Key]float64, len(shortlist)), make(map[Key]float64, len(shortlist))
 	for _, key := range shortlist {
-		match := h.byWords[key] / typicalByWords
-		closeness[key] = min(0.1+0.3*match, 0.6) // an entry with no vector yet is taken to be as close as its words suggest
+		strength := h.byWords[key].score / scale.typical
+		closeness[key] = min(0.1+0.3*strength, 0.6) // an entry with no vector yet is taken to be as close as its words suggest
 		if vector, ok := h.vectors[key]; ok {
 			closeness[key] = h.compare(vector, query)
 		}
-		plain[key] = wordShare*match + closeness[key]
+		plain[key] = wordShare*strength + closeness[key]
 	}
 	for key, distinction := range h.distinction(centre, plain) {
 		h.nearness[key] = nearness{closeness[key], distinction}
 	}
 	for _, key := range shortlist {
-		// A weak match of words is mostly chance, so up to a full match it counts by its square.
-		match := h.byWords[key] / typicalByWords
-		h.scores[key] = wordShare*match*min(match, fullMatch) + max(closeness[key]+h.nearness[key].distinction-noiseCloseness, 0)
+		h.scores[key] = scale.worth(h.byWords[key]) + max(closeness[key]+h.nearness[key].distinction-noiseCloseness, 0)
 	}
 }
 
@@ -147,12 +148,28 @@ func (s *search) shortlist(tx *db.Tx, model int64, query, centre []float32) ([]K
 	return keysOf(append(byWords, bySketch.best()...)), err
 }
 
-// typicalScore is about what a good match of these terms scores: midway, geometrically,
-// between one rare word and all of them. Scaling by the best score found would make much of a stray word.
-func (c collection) typicalScore(terms []*term) float64 {
-	var all float64
+// wordScale is what a query's matches of words are measured against.
+type wordScale struct {
+	all float64 // the weight of all its terms
+	// typical is about what a good match scores: midway, geometrically, between one rare word and all of them.
+	// Scaling by the best score found would make much of a stray word.
+	typical float64
+}
+
+func (c collection) wordScale(terms []*term) (scale wordScale) {
 	for _, t := range terms {
-		all += c.weight(t)
+		scale.all += c.weight(t)
 	}
-	return math.Sqrt(max(all, 1) * c.logSize())
+	scale.typical = math.Sqrt(max(scale.all, 1) * c.logSize())
+	return scale
+}
+
+// worth is what a match of words adds to closeness. A weak one is mostly chance, so both parts count by their square.
+// The second finds a rare word in a long text, of which neither BM25 nor the model makes much.
+func (scale wordScale) worth(match wordMatch) float64 {
+	if match.weight == 0 {
+		return 0
+	}
+	strength, coverage := match.score/scale.typical, match.weight/scale.all
+	return wordShare*strength*min(strength, fullMatch) + coverageShare*coverage*coverage
 }

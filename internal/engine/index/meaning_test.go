@@ -137,3 +137,13 @@ func TestARemovedEntryKeepsNoVector(t *testing.T) {
 		return err
 	})
 }
+
+func TestAKeywordFindsTheLongEntryThatHoldsItThoughOthersAreCloser(t *testing.T) {
+	t.Parallel()
+	l := newLibrary(t, append(filler(30), strings.Join(filler(15), ". ")+". Thumbnails break on CMYK images")...)
+	l.embed(0)
+	q := l.meaning("CMYK", blend([]float32{0.3, 0.95}, topic(5, 5, 0), topic(-1, 2000, 0)))
+	if found, selected := numbers(l.run(Search, q)), numbers(l.run(Select, q)); !slices.Contains(found, 31) || !slices.Contains(selected, 31) {
+		t.Errorf("found %v, and selected %v", found, selected)
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/index/words"
@@ -15,6 +17,24 @@ const (
 	maxCountedTerms = 2048
 	maxReadTerms    = 96
 )
+
+// abridge bounds what is split, since a token takes many times its text's memory. Of a very long text it keeps
+// both ends, and from between them each word once, so that one telling line in a repetitive log is still heard.
+func abridge(text string) string {
+	const part = 16 << 10
+	if len(text) <= 3*part {
+		return text
+	}
+	var middle strings.Builder
+	seen := make(map[string]bool)
+	for word := range strings.FieldsFuncSeq(text[part:len(text)-part], func(r rune) bool { return unicode.IsSpace(r) || r == ':' }) {
+		if middle.Len()+len(word) < part && !seen[word] && !unicode.IsDigit(rune(word[0])) { // times and counts never repeat
+			seen[word] = true
+			middle.WriteString(word + " ")
+		}
+	}
+	return text[:part] + " " + middle.String() + text[len(text)-part:]
+}
 
 // openingTokens is about the first sentence of a task, which tends to state its subject.
 const openingTokens = 8

@@ -75,7 +75,7 @@ func (s *search) score(tx *db.Tx) (err error) {
 	if s.shelves, err = readShelves(tx, s.Shelves); err != nil || s.shelves.entries == 0 || s.Limit <= 0 {
 		return err
 	}
-	s.tokens = slices.Clone(s.splitter.Split(s.Text))
+	s.tokens = slices.Clone(s.splitter.Split(abridge(s.Text)))
 	if s.terms = distinctTerms(s.tokens); len(s.terms) == 0 {
 		return nil
 	}

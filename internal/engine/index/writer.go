@@ -28,6 +28,8 @@ type place struct {
 	block int64
 }
 
+func (p place) key(slot int) Key { return Key{p.shelf, p.block<<blockBits + int64(slot)} }
+
 func comparePlaces(a, b place) int {
 	return cmp.Or(cmp.Compare(a.shelf, b.shelf), cmp.Compare(a.block, b.block))
 }

@@ -141,7 +141,11 @@ func (s *Splitter) addHumps(piece string) (humps int) {
 // and sha256 in two, and leaves URLs, s3a, 40P01 and commit hashes whole.
 func humpLength(name string) int {
 	var previous rune
+	letters := -1 // how many the name starts with, once that is known
 	for at, r := range name {
+		if letters < 0 && !unicode.IsLetter(r) {
+			letters = at
+		}
 		rest := name[at+utf8.RuneLen(r):]
 		switch {
 		case at == 0:
@@ -149,7 +153,7 @@ func humpLength(name string) int {
 			return at
 		case unicode.IsUpper(r) && span(rest, unicode.IsLower) > 1:
 			return at
-		case unicode.IsDigit(r) && at > 2 && span(name, unicode.IsLetter) == at && span(rest, unicode.IsDigit) == len(rest):
+		case unicode.IsDigit(r) && at > 2 && at == letters && span(rest, unicode.IsDigit) == len(rest):
 			return at
 		}
 		previous = r
