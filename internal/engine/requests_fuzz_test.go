@@ -65,7 +65,12 @@ func FuzzWhatIsImportedCanBeExportedAndImported(f *testing.F) {
 		}
 	}
 	f.Add("\ufeff{\"text\": \"Use tabs\", \"kind\": \"preference\", \"files\": [\"a.go\"]}\r\n\n")
+	// Most inputs are refused, and a new store costs far more than a refusal.
+	sieve := enginetest.Open(f)
 	f.Fuzz(func(t *testing.T, lines string) {
+		if _, err := sieve.Import(t.Context(), strings.NewReader(lines), afterword.ImportOptions{}); afterword.ErrorCode(err) == afterword.Invalid {
+			return
+		}
 		world := enginetest.Open(t)
 		if _, err := world.Import(t.Context(), strings.NewReader(lines), afterword.ImportOptions{}); afterword.ErrorCode(err) == afterword.Internal {
 			t.Fatal(err)
