@@ -17,22 +17,26 @@ type Environment struct {
 	// Warn reports a fault that the engine works around.
 	Warn func(message string)
 
-	mutex       sync.Mutex
-	modelFolder string
-	model       *embed.Model
+	mutex      sync.Mutex
+	modelStamp string
+	model      *embed.Model
 }
 
 // Model returns the embedding model in use, or nil if there is none or it is damaged, of which it warns once.
-// It looks afresh each time, so that a running server takes up a model that was just pulled.
+// It looks afresh each time, so that a running server takes up a model that was just pulled, repaired or updated.
 func (e *Environment) Model() *embed.Model {
 	folder := embed.Find(e.Home, e.Getenv)
+	stamp := ""
+	if folder != "" {
+		stamp = embed.Stamp(folder)
+	}
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	if folder == e.modelFolder {
+	if stamp == e.modelStamp {
 		return e.model
 	}
 	e.closeModel()
-	if e.modelFolder = folder; folder == "" {
+	if e.modelStamp = stamp; folder == "" {
 		return nil
 	}
 	var err error
@@ -57,7 +61,7 @@ func (e *Environment) Close() {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.closeModel()
-	e.modelFolder = ""
+	e.modelStamp = ""
 }
 
 func (e *Environment) closeModel() {
