@@ -118,6 +118,9 @@ func auditCounters(c *op.Call) (wrong int, err error) {
 
 func auditIndex(c *op.Call) (int, error) {
 	audit := index.NewAudit(c.Tx)
+	if model := c.Model(); model != nil {
+		audit.ExpectDimensions(model.ID(), model.Dim())
+	}
 	err := note.Each(c, func(r *note.Record) error {
 		audit.Expect(r.IndexKey(), r.SearchText())
 		return nil

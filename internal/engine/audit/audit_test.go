@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"github.com/afterword/afterword"
+	"github.com/afterword/afterword/internal/embed"
+	"github.com/afterword/afterword/internal/embed/embedtest"
+	"github.com/afterword/afterword/internal/engine"
 	"github.com/afterword/afterword/internal/engine/db"
 	. "github.com/afterword/afterword/internal/engine/enginetest"
 	"github.com/afterword/afterword/internal/engine/op"
@@ -23,10 +26,14 @@ func stocked(t *testing.T) (w *World, tamper func(statement string)) {
 	Must(w.StartCampaign(ctx, afterword.StartCampaignRequest{Name: "speed"}))(t)
 	Must(w.AddCandidate(ctx, afterword.AddCandidateRequest{Verdict: "keep", Value: new(1.0)}))(t)
 	Must(w.StartRun(ctx, afterword.StartRunRequest{Task: "a task"}))(t)
+	return w, tamperer(t, w)
+}
+
+func tamperer(t *testing.T, w *World) func(statement string) {
 	store := Must(db.Open(w.Location))(t)
 	t.Cleanup(func() { _ = store.Close() })
-	return w, func(statement string) {
-		if err := store.Write(ctx, func(tx *db.Tx) error { return tx.Exec(statement) }); err != nil {
+	return func(statement string) {
+		if err := store.Write(t.Context(), func(tx *db.Tx) error { return tx.Exec(statement) }); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -78,6 +85,45 @@ func TestDamageIsFoundAndRepaired(t *testing.T) {
 			}
 			if found, after := faults(false), answers(t, w); len(found) > 0 || after != before {
 				t.Errorf("after the repair: %v\n%s\nwant\n%s", found, after, before)
+			}
+		})
+	}
+}
+
+func TestAVectorOfTheWrongLengthIsFoundAndRepaired(t *testing.T) {
+	t.Parallel()
+	model := embedtest.Static(t, []string{"car", "automobile"})
+	for _, damage := range []struct {
+		statement  string
+		needsModel bool
+	}{
+		{`UPDATE index_vectors SET data = substr(data, 1, 100)`, false},
+		{`UPDATE index_vectors SET data = substr(data, 1, length(data) - 1)`, true},
+		{`UPDATE index_sketches SET data = substr(data, 1, 10)`, false},
+	} {
+		t.Run(damage.statement, func(t *testing.T) {
+			t.Parallel()
+			w, ctx := Open(t), t.Context()
+			getenv := func(name string) string { return map[string]string{embed.EnvModel: model}[name] }
+			opened := Must(engine.Open(engine.Options{Store: w.Location, Now: w.Now, Getenv: getenv}))(t)
+			client := afterword.NewClient(opened.Transport(op.Owner()), w.Caller())
+			defer client.Close()
+			Must(client.Remember(ctx, afterword.Draft{Text: "Wash the car"}))(t)
+			if faults := Must(wire.CheckStore(ctx, client, false))(t).Faults; len(faults) > 0 {
+				t.Fatalf("a sound store has %v", faults)
+			}
+
+			tamperer(t, w)(damage.statement)
+			doctor := w.Client
+			if damage.needsModel {
+				doctor = client
+			}
+			if faults := Must(wire.CheckStore(ctx, doctor, true))(t).Faults; len(faults) != 1 || !faults[0].Repaired {
+				t.Fatalf("found %v", faults)
+			}
+			Must(wire.CatchUp(ctx, client, func(int, int) {}))(t)
+			if found := Must(client.Recall(ctx, afterword.RecallRequest{Query: "automobile"}))(t).Notes; len(found) != 1 {
+				t.Errorf("after the repair, recall finds %v", found)
 			}
 		})
 	}

@@ -19,17 +19,26 @@ type Audit struct {
 	entries  map[Key]bool
 	names    map[int64]string
 	wrong    map[int64]bool
+	// dimensions are known only for the model in use.
+	dimensions map[int64]int
 }
 
 // NewAudit returns an audit that expects an empty index.
 func NewAudit(tx *db.Tx) *Audit {
-	return &Audit{tx: tx, expected: NewWriter(tx), entries: map[Key]bool{}, names: map[int64]string{}, wrong: map[int64]bool{}}
+	return &Audit{
+		tx: tx, expected: NewWriter(tx), entries: map[Key]bool{}, names: map[int64]string{}, wrong: map[int64]bool{}, dimensions: map[int64]int{},
+	}
 }
 
 // Expect names an entry that should be in the index.
 func (a *Audit) Expect(key Key, text string) {
 	a.expected.Add(key, text)
 	a.entries[key] = true
+}
+
+// ExpectDimensions gives the length of a model's vectors. Another model's can only be held to the length of their sketches.
+func (a *Audit) ExpectDimensions(model string, dimensions int) {
+	a.dimensions[nameID(model)] = dimensions
 }
 
 // Finish returns how many shelves are wrong. In a transaction that may write it fills them afresh, without vectors.
@@ -103,18 +112,22 @@ func (a *Audit) comparePostings() error {
 	return err
 }
 
-// compareVectors allows an entry to have none yet, but no vector without its entry and its sketch.
+// compareVectors allows an entry to have none yet, but no vector without its entry and its sketch, or of the wrong length.
 func (a *Audit) compareVectors() error {
-	vectors := map[sheafID][]int64{}
+	sketchSizes := map[sheafID]map[int64]int{} // what each vector calls for, by its number
 	err := a.tx.Each(func(row db.Row) error {
 		var id sheafID
 		var num int64
-		err := row.Scan(&id.shelf, &id.model, &num)
-		a.require(id.shelf, a.entries[Key{a.names[id.shelf], num}])
-		id.sheaf = num >> sheafBits
-		vectors[id] = append(vectors[id], num)
+		var size int
+		err := row.Scan(&id.shelf, &id.model, &num, &size)
+		dimensions := size - scaleBytes
+		a.require(id.shelf, a.entries[Key{a.names[id.shelf], num}] && dimensions == cmp.Or(a.dimensions[id.model], dimensions))
+		if id.sheaf = num >> sheafBits; sketchSizes[id] == nil {
+			sketchSizes[id] = map[int64]int{}
+		}
+		sketchSizes[id][num] = sketchSize(dimensions)
 		return err
-	}, `SELECT shelf, model, num FROM index_vectors ORDER BY shelf, num`)
+	}, `SELECT shelf, model, num, length(data) FROM index_vectors`)
 	if err != nil {
 		return err
 	}
@@ -127,10 +140,10 @@ func (a *Audit) compareVectors() error {
 		if err != nil && !errors.Is(err, errDamaged) {
 			return err
 		}
-		a.require(id.shelf, err == nil && slices.Equal(slices.Sorted(maps.Keys(sketches)), vectors[id]))
-		delete(vectors, id)
+		a.require(id.shelf, err == nil && maps.EqualFunc(sketches, sketchSizes[id], func(sketch []byte, size int) bool { return len(sketch) == size }))
+		delete(sketchSizes, id)
 	}
-	for id := range vectors {
+	for id := range sketchSizes {
 		a.wrong[id.shelf] = true
 	}
 	return err

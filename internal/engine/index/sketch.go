@@ -18,8 +18,10 @@ const (
 	offsetBytes = 2
 )
 
+func sketchSize(dimensions int) int { return (dimensions + 7) / 8 }
+
 func sketchOf(vector []float32) []byte {
-	sketch := make([]byte, (len(vector)+7)/8)
+	sketch := make([]byte, sketchSize(len(vector)))
 	for i, value := range vector {
 		if value > 0 {
 			sketch[i/8] |= 1 << (i % 8)
@@ -31,7 +33,7 @@ func sketchOf(vector []float32) []byte {
 // sketchTable holds, for each byte of a sketch and each of its values, the query's weight in the dimensions whose
 // signs agree with it. Keeping the query exact finds more than comparing bits with bits.
 func sketchTable(query []float32) [][256]float32 {
-	table := make([][256]float32, (len(query)+7)/8)
+	table := make([][256]float32, sketchSize(len(query)))
 	for i, value := range query {
 		for bits := range table[i/8] {
 			if (bits>>(i%8)&1 == 1) == (value > 0) {
