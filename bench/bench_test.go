@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/afterword/afterword/internal/embed/embedtest"
 )
 
 func writeFile(t *testing.T, path, content string) string {
@@ -31,12 +33,31 @@ func TestRecallScoresACorpusThroughTheBinary(t *testing.T) {
 	noise := t.TempDir()
 	writeFile(t, filepath.Join(noise, "notes.jsonl"), `{"id": "a", "text": "Sourdough starter needs feeding twice a day"}`)
 	writeFile(t, filepath.Join(noise, "queries.jsonl"), "")
-	var out strings.Builder
-	if err := runRecall(t.Context(), []string{"-crowd", noise, folder}, &out); err != nil {
+	var s subject
+	if err := s.prepare(t.Context(), t.TempDir()); err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(strings.Fields(out.String()), " "); !strings.HasSuffix(got, " 2 0.500 0.500 0.500 0.500 2 0.500") {
-		t.Errorf("printed %q", got)
+	for crowd, want := range map[string]string{
+		noise:  " 2 0.500 0.500 0.500 0.500 2 0.500",
+		folder: " 2 0.500 0.500 0.500 0.500 2 1.000", // a corpus is no noise to itself
+	} {
+		var out strings.Builder
+		if err := runRecall(t.Context(), []string{"-binary", s.binary, "-crowd", crowd, folder}, &out); err != nil {
+			t.Fatal(err)
+		}
+		if got := strings.Join(strings.Fields(out.String()), " "); !strings.HasSuffix(got, want) {
+			t.Errorf("printed %q, want %q", got, want)
+		}
+	}
+
+	withModel := func(model string) error {
+		return runRecall(t.Context(), []string{"-binary", s.binary, "-model", model, folder}, io.Discard)
+	}
+	if err := withModel(t.TempDir()); err == nil || !strings.Contains(err.Error(), "config.json") {
+		t.Errorf("with an empty folder for a model: %v", err)
+	}
+	if err := withModel(embedtest.Static(t, []string{"word"})); err != nil {
+		t.Error(err)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"text/tabwriter"
+
+	"github.com/afterword/afterword/internal/engine/note"
 )
 
 // quality holds one value a query for each measure.
@@ -30,7 +32,7 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 	if flags.NArg() == 0 {
 		return errors.New("name a folder of corpora, such as bench/corpora")
 	}
-	crowd, err := readCrowd(ctx, *crowdFolder, *passages)
+	noise, err := readCrowd(ctx, *crowdFolder, *passages)
 	if err != nil {
 		return err
 	}
@@ -42,13 +44,10 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 	if err := s.prepare(ctx, scratch); err != nil {
 		return err
 	}
-	crowded, err := newSandbox(ctx, scratch, s.model)
-	if err == nil && len(crowd) > 0 {
-		fmt.Fprintf(os.Stderr, "noise: %d notes\n", len(crowd))
+	if len(noise) > 0 {
+		fmt.Fprintf(os.Stderr, "noise: %d notes\n", len(noise))
 	}
-	if err == nil {
-		err = s.store(ctx, crowded, crowd)
-	}
+	crowded, err := s.storeCrowd(ctx, scratch, noise)
 	if err != nil {
 		return err
 	}
@@ -63,6 +62,34 @@ func runRecall(ctx context.Context, args []string, out io.Writer) error {
 			folder, len(q.top5), mean(q.top5), mean(q.top10), mean(q.briefed), mean(q.briefNotes), len(q.silent), mean(q.silent))
 	}
 	return table.Flush()
+}
+
+// crowdedStore is a store that holds only noise.
+type crowdedStore struct {
+	*sandbox
+	noise []draft
+}
+
+func (s *subject) storeCrowd(ctx context.Context, scratch string, noise []draft) (crowdedStore, error) {
+	box, err := newSandbox(ctx, scratch, s.model)
+	if err != nil {
+		return crowdedStore{}, err
+	}
+	return crowdedStore{box, noise}, s.store(ctx, box, noise)
+}
+
+// crowdFor leaves out the noise that says what one of the corpus's notes says, and would take that note's place.
+func (s *subject) crowdFor(ctx context.Context, scratch string, c corpus, crowded crowdedStore) (crowdedStore, error) {
+	own := map[string]bool{}
+	for _, labelled := range c.notes {
+		own[note.Fold(labelled.Text)] = true
+	}
+	others := slices.DeleteFunc(slices.Clone(crowded.noise), func(d draft) bool { return own[note.Fold(d.Text)] })
+	if len(others) == len(crowded.noise) {
+		return crowded, nil
+	}
+	fmt.Fprintf(os.Stderr, "noise: %d notes, without this corpus's own\n", len(others))
+	return s.storeCrowd(ctx, scratch, others)
 }
 
 func readCrowd(ctx context.Context, folder string, passages int) (crowd []draft, err error) {
@@ -88,7 +115,7 @@ func readCrowd(ctx context.Context, folder string, passages int) (crowd []draft,
 }
 
 // scoreFolder gives each corpus its own copy of the crowded store, which is slow to embed, and pools the values.
-func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowded *sandbox) (q quality, err error) {
+func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowded crowdedStore) (q quality, err error) {
 	corpora, err := findCorpora(folder)
 	if err != nil {
 		return q, err
@@ -115,7 +142,11 @@ func (s *subject) scoreFolder(ctx context.Context, scratch, folder string, crowd
 	return q, nil
 }
 
-func (s *subject) load(ctx context.Context, scratch string, c corpus, crowded *sandbox) (*sandbox, error) {
+func (s *subject) load(ctx context.Context, scratch string, c corpus, crowded crowdedStore) (*sandbox, error) {
+	crowded, err := s.crowdFor(ctx, scratch, c, crowded)
+	if err != nil {
+		return nil, err
+	}
 	box, err := newSandbox(ctx, scratch, s.model)
 	if err != nil {
 		return nil, err

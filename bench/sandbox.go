@@ -25,17 +25,28 @@ func (s *subject) addFlags(flags *flag.FlagSet) {
 	flags.StringVar(&s.model, "model", "", "the `folder` of an embedding model (default: match by words)")
 }
 
-// prepare builds the binary into scratch if none was given, and makes the paths absolute.
+// prepare builds the binary into scratch if none was given, makes the paths absolute, and sees that the model loads.
 func (s *subject) prepare(ctx context.Context, scratch string) (err error) {
 	if s.model != "" {
 		if s.model, err = filepath.Abs(s.model); err != nil {
 			return err
 		}
-		// With no model there, afterword would carry on by words, and the figures would mislead.
-		if _, err := os.Stat(s.model); err != nil {
-			return fmt.Errorf("-model: %w", err)
-		}
 	}
+	if err := s.findBinary(ctx, scratch); err != nil || s.model == "" {
+		return err
+	}
+	// With a model that does not load, afterword would carry on by words, and the figures would mislead.
+	box, err := newSandbox(ctx, scratch, s.model)
+	if err != nil {
+		return err
+	}
+	if _, err := box.run(ctx, invocation{args: []string{s.binary, "model"}}); err != nil {
+		return fmt.Errorf("-model: %w", err)
+	}
+	return nil
+}
+
+func (s *subject) findBinary(ctx context.Context, scratch string) (err error) {
 	if s.binary == "" {
 		s.binary, err = build(ctx, scratch, "afterword", "github.com/afterword/afterword/cmd/afterword")
 		return err
