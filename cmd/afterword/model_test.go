@@ -1,6 +1,7 @@
 package main
 
 import (
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,6 +40,12 @@ func TestModelCommands(t *testing.T) {
 		t.Fatalf("pulled %+v, then shown %+v and %+v", pulled.Model, shown.Model, shown.Installed)
 	}
 	says(s, 0, "NOT IN USE", "model")
+
+	loginPage := embedtest.Hub(t, nil, func(http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("<html>Sign in</html>")) })
+	})
+	says(s.with("HF_ENDPOINT="+loginPage), 0, "did not look for an update", "model", "pull", "acme/small")
+	says(s.with("HF_ENDPOINT="+loginPage), 1, "sign in to your network", "model", "pull", "acme/unknown")
 
 	if err := os.Truncate(filepath.Join(pulled.Model.Folder, embed.WeightsFile), 100); err != nil {
 		t.Fatal(err)

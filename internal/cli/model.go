@@ -116,6 +116,9 @@ func (a *app) pullModel(ctx context.Context, home, name string) error {
 	if err != nil {
 		return err
 	}
+	if pulled.Offline != nil {
+		a.warn("did not look for an update: " + pulled.Offline.Error())
+	}
 	if pulled.Unchecked {
 		a.warn("the server gave no checksum for the weights, so only their structure was checked")
 	}
@@ -137,9 +140,12 @@ func (a *app) pullModel(ctx context.Context, home, name string) error {
 		response.Embedded = a.embedBacklog(ctx)
 	}
 	return a.print(response, func(p *printer) {
-		if pulled.Downloaded {
+		switch {
+		case pulled.Downloaded:
 			p.linef("%s %s in %s", p.green("Installed"), info.Name, oneLine(info.Folder))
-		} else {
+		case pulled.Offline != nil:
+			p.linef("Using the installed %s in %s", info.Name, oneLine(info.Folder))
+		default:
 			p.linef("%s is up to date in %s", info.Name, oneLine(info.Folder))
 		}
 		if response.Embedded > 0 {

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -37,6 +38,11 @@ func (p *pull) fetch(ctx context.Context, file, path string) (checked bool, err 
 		if afterword.ErrorCode(err) != afterword.Unavailable || sizeOf(path) <= before {
 			return false, err
 		}
+	}
+	if isWebPage(path) {
+		page := afterword.Errorf(afterword.Unavailable,
+			"%s sent a web page in place of %s; sign in to your network or proxy, or set HF_ENDPOINT to a mirror", p.endpoint.Host, file)
+		return false, errors.Join(page, os.Remove(path))
 	}
 	if ok, err := sum.matches(path); err != nil {
 		return false, err
@@ -153,6 +159,9 @@ func (p *pull) refusal(file string, response *http.Response) error {
 	host, status := p.endpoint.Host, response.StatusCode
 	switch status {
 	case http.StatusNotFound:
+		if p.Name == Default {
+			return afterword.Errorf(afterword.NotFound, "%s has no %s for this model; check HF_ENDPOINT", host, file)
+		}
 		return afterword.Errorf(afterword.NotFound, "%s has no %s for this model; check the name, or try %s", host, file, Default)
 	case http.StatusUnauthorized, http.StatusForbidden: // also Hugging Face's answer to an unknown name
 		return afterword.Errorf(afterword.Forbidden, "%s refused (HTTP %d); check the name, and for a private model HF_TOKEN", host, status)
@@ -189,6 +198,17 @@ func save(path string, offset int64, body io.Reader) error {
 	}
 	_, err = io.Copy(f, body)
 	return errors.Join(err, f.Sync(), f.Close())
+}
+
+// isWebPage tells markup from a model's files, which are JSON or binary. A server's Content-Type cannot be relied on.
+func isWebPage(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 512)) // whoever reads the file next reports a failure
+	return strings.HasPrefix(http.DetectContentType(start), "text/") && strings.HasPrefix(strings.TrimLeft(string(start), "\uFEFF \t\r\n"), "<")
 }
 
 func sizeOf(path string) int64 {

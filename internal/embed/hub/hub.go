@@ -46,10 +46,13 @@ type Pulled struct {
 	Downloaded bool
 	// Unchecked is true if the hub gave no checksum for the weights.
 	Unchecked bool
+	// Offline is why the hub could not be asked, if the installed copy was put to use without it.
+	Offline error
 }
 
 // Pull installs the named model in home and puts it to use. Until the new copy has passed its checksums
 // and embedded a text, the home's models stay as they are. An interrupted download is resumed.
+// If the hub cannot be reached, an intact copy that is installed will do.
 func (h *Hub) Pull(ctx context.Context, home, name string) (Pulled, error) {
 	name, err := fullName(cmp.Or(name, Default))
 	if err != nil {
@@ -82,11 +85,10 @@ func (p *pull) run(ctx context.Context) error {
 		return err
 	}
 	if err := p.fetchSettings(ctx); err != nil {
-		return err
+		return errors.Join(p.doWithoutHub(err), os.RemoveAll(p.stage("")))
 	}
-	if installed, ok := p.installed(); ok {
-		// The manifest is written again so that a copied home's new file times stop costing a checksum.
-		return errors.Join(embed.WriteManifest(p.Folder, p.Name, p.revision, installed), os.RemoveAll(p.staging))
+	if manifest, err := embed.ReadManifest(p.Folder); err == nil && p.revision != "" && manifest.Revision == p.revision && p.intact(manifest) {
+		return errors.Join(p.keep(manifest), os.RemoveAll(p.staging))
 	}
 	if err := p.fetchWeights(ctx); err != nil {
 		return err
@@ -111,30 +113,55 @@ func (p *pull) fetchSettings(ctx context.Context) error {
 		}
 	}
 	if err := embed.CheckSettings(p.stage("")); err != nil {
-		return afterword.Errorf(afterword.Invalid, "%v; try %s", err, Default)
+		return p.unusable(err)
 	}
 	return nil
 }
 
-// installed returns the files of the installed copy, if it is of the hub's revision and intact.
-func (p *pull) installed() (files []string, ok bool) {
-	manifest, err := embed.ReadManifest(p.Folder)
-	if err != nil || p.revision == "" || manifest.Revision != p.revision || manifest.Verify(p.Folder) != nil {
-		return nil, false
+// unusable reports files that arrived whole and make no model. The default is known to work, so then the server is at fault.
+func (p *pull) unusable(cause error) error {
+	if p.Name == Default {
+		return afterword.Errorf(afterword.Unavailable, "%v; %s does not have the published model, so check HF_ENDPOINT and any proxy", cause, p.endpoint.Host)
 	}
-	for _, file := range manifest.Files {
+	return afterword.Errorf(afterword.Invalid, "%v; try %s", cause, Default)
+}
+
+// doWithoutHub settles for the installed copy if the hub gave no file at all, and else returns the failure.
+func (p *pull) doWithoutHub(failure error) error {
+	if afterword.ErrorCode(failure) != afterword.Unavailable || len(p.files) > 0 {
+		return failure
+	}
+	manifest, err := embed.ReadManifest(p.Folder)
+	if err != nil || !p.intact(manifest) {
+		return failure
+	}
+	p.Offline = failure
+	return p.keep(manifest)
+}
+
+func (p *pull) intact(installed embed.Manifest) bool {
+	return len(installed.Files) > 0 && installed.Verify(p.Folder) == nil
+}
+
+// keep writes the installed copy's manifest again, so that a copied home's new file times stop costing a checksum.
+func (p *pull) keep(installed embed.Manifest) error {
+	var files []string
+	for _, file := range installed.Files {
 		files = append(files, file.Name)
 	}
-	return files, true
+	return embed.WriteManifest(p.Folder, p.Name, installed.Revision, files)
 }
 
 func (p *pull) fetchWeights(ctx context.Context) error {
 	// Only bytes of the same commit can be continued.
-	part := filepath.Join(p.staging, cmp.Or(p.revision, "unknown")+".part")
+	part := filepath.Join(p.staging, cmp.Or(p.revision, "unknown")+partSuffix)
 	if p.revision == "" {
 		if err := os.RemoveAll(part); err != nil {
 			return err
 		}
+	}
+	if err := os.WriteFile(filepath.Join(p.staging, stagedName), []byte(p.Name), 0o600); err != nil {
+		return err
 	}
 	checked, err := p.fetch(ctx, embed.WeightsFile, part)
 	if err != nil {
@@ -149,7 +176,7 @@ func (p *pull) install() error {
 		return err
 	}
 	if _, err := embed.Check(p.stage("")); err != nil {
-		return afterword.Errorf(afterword.Invalid, "%v; try %s", errors.Unwrap(err), Default)
+		return p.unusable(errors.Unwrap(err))
 	}
 	old := filepath.Join(p.staging, "old")
 	if err := os.RemoveAll(old); err != nil {

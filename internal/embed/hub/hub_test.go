@@ -132,7 +132,8 @@ func TestFailedPullKeepsTheInstalledModel(t *testing.T) {
 		"refused (HTTP 401)":                            tamper("config.json", status(http.StatusUnauthorized)),
 		"answered HTTP 503 for modules.json":            tamper("modules.json", status(http.StatusServiceUnavailable)),
 		`type "mpnet" are not supported`:                tamper("/main/config.json", unchecked(`{"model_type": "mpnet"}`)),
-		"model.safetensors: not a safetensors file":     tamper(embed.WeightsFile, unchecked("<html>Sign in</html>")),
+		"model.safetensors: not a safetensors file":     tamper(embed.WeightsFile, unchecked("version https://git-lfs.github.com/spec/v1")),
+		"a web page in place of model.safetensors":      tamper(embed.WeightsFile, unchecked("<html>Sign in</html>")),
 		"changed on": tamper(embed.WeightsFile, func(_ *http.Request, answer *httptest.ResponseRecorder) {
 			answer.Header().Set("X-Repo-Commit", strings.Repeat("a", 40))
 		}),
@@ -142,7 +143,7 @@ func TestFailedPullKeepsTheInstalledModel(t *testing.T) {
 			home, old := t.TempDir(), embedtest.Static(t, []string{"word"})
 			mustPull(t, newHub(t, embedtest.Hub(t, map[string]string{hub.Default: old}, nil)), home, "")
 			h := newHub(t, embedtest.Hub(t, map[string]string{hub.Default: embedtest.Transformer(t)}, wrap))
-			if _, err := h.Pull(t.Context(), home, ""); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := h.Pull(t.Context(), home, ""); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "try "+hub.Default) {
 				t.Errorf("got %v", err)
 			}
 			if idOf(t, embed.Chosen(home)) != idOf(t, old) {
@@ -172,6 +173,66 @@ func TestPullResumes(t *testing.T) {
 	mustPull(t, h, home, "")
 	if models, err := hub.List(home); err != nil || models[0].Bytes != sent.Load() {
 		t.Errorf("%d bytes were sent for %+v (%v)", sent.Load(), models, err)
+	}
+}
+
+func TestAnUnfinishedDownloadCanBeRemoved(t *testing.T) {
+	t.Parallel()
+	h := newHub(t, embedtest.Hub(t, map[string]string{hub.Default: embedtest.Transformer(t)},
+		tamper(embed.WeightsFile, func(r *http.Request, answer *httptest.ResponseRecorder) {
+			if answer.Code == http.StatusOK {
+				answer.Body.Truncate(min(answer.Body.Len(), 10_000))
+			} else if r.Header.Get("Range") != "" {
+				answer.Code = http.StatusServiceUnavailable
+			}
+		})))
+	for _, name := range []string{"", hub.Default} {
+		home := t.TempDir()
+		if _, err := h.Pull(t.Context(), home, ""); err == nil {
+			t.Fatal("the download was not interrupted")
+		}
+		if _, err := hub.Remove(t.Context(), home, "acme/other"); afterword.ErrorCode(err) != afterword.NotFound {
+			t.Errorf("removing another model: %v", err)
+		}
+		removed, err := hub.Remove(t.Context(), home, name)
+		if err != nil || removed.Name != hub.Default || removed.Bytes != 10_000 {
+			t.Errorf("removing %q: %+v, %v", name, removed, err)
+		}
+		if left, err := os.ReadDir(embed.Dir(home)); err != nil || len(left) != 1 || left[0].Name() != ".lock" {
+			t.Errorf("left %v, %v", left, err)
+		}
+	}
+}
+
+func TestWithoutTheHubOnlyAnIntactInstalledModelIsPutToUse(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	h := newHub(t, embedtest.Hub(t, map[string]string{hub.Default: embedtest.Transformer(t), "acme/small": embedtest.Static(t, []string{"word"})}, nil))
+	first, small := mustPull(t, h, home, ""), mustPull(t, h, home, "acme/small")
+	if err := os.Truncate(filepath.Join(small.Folder, embed.WeightsFile), 100); err != nil {
+		t.Fatal(err)
+	}
+	for words, answer := range map[string]http.HandlerFunc{
+		"could not get": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"HTTP 503":      func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) },
+		"a web page":    func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte("\n<meta charset=utf-8>Sign in")) },
+	} {
+		if err := embed.Choose(home, ""); err != nil {
+			t.Fatal(err)
+		}
+		down := newHub(t, embedtest.Hub(t, nil, func(http.Handler) http.Handler { return answer }))
+		for _, name := range []string{"acme/small", "acme/absent"} {
+			_, err := down.Pull(t.Context(), home, name)
+			if afterword.ErrorCode(err) != afterword.Unavailable || !strings.Contains(err.Error(), words) || embed.Chosen(home) != "" {
+				t.Errorf("%s, with %q: %v, using %q", name, words, err, embed.Chosen(home))
+			}
+		}
+		if pulled := mustPull(t, down, home, ""); pulled.Offline == nil || pulled.Downloaded || embed.Chosen(home) != first.Folder {
+			t.Errorf("with %q: %+v, using %q", words, pulled, embed.Chosen(home))
+		}
+	}
+	if again := mustPull(t, h, home, ""); again.Downloaded || again.Offline != nil {
+		t.Errorf("with the hub back: %+v", again)
 	}
 }
 

@@ -19,6 +19,8 @@ import (
 
 const (
 	stagingDir = ".download"
+	stagedName = "name" // in stagingDir: the model whose weights are arriving
+	partSuffix = ".part"
 	lockFile   = ".lock"
 	separator  = "--" // for the slash in a folder's name; Hugging Face allows it in no name
 )
@@ -50,7 +52,25 @@ func installedIn(folder string) Installed {
 	return Installed{Name: name, Folder: folder, Bytes: sizeOf(filepath.Join(folder, embed.WeightsFile))}
 }
 
-// Remove deletes the named model from home, or with no name the one last pulled. It never touches a folder elsewhere.
+// unfinished returns the download that was interrupted, if there is one.
+func unfinished(home string) []Installed {
+	folder := filepath.Join(embed.Dir(home), stagingDir)
+	name, err := os.ReadFile(filepath.Join(folder, stagedName))
+	if err != nil {
+		return nil
+	}
+	download := Installed{Name: string(name), Folder: folder}
+	entries, _ := os.ReadDir(folder) // only for the size
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), partSuffix) {
+			download.Bytes += sizeOf(filepath.Join(folder, entry.Name()))
+		}
+	}
+	return []Installed{download}
+}
+
+// Remove deletes the named model from home, or with no name the one last pulled. Either may be an unfinished download.
+// It never touches a folder elsewhere.
 func Remove(ctx context.Context, home, name string) (Installed, error) {
 	unlock, err := lock(ctx, home)
 	if err != nil {
@@ -73,10 +93,13 @@ func lookUp(home, name string) (Installed, error) {
 	if name == "" {
 		// The chosen model counts even if its folder is gone, so that removing it ends the warnings.
 		folder := embed.Chosen(home)
-		if !strings.Contains(filepath.Base(folder), separator) {
-			return Installed{}, afterword.Errorf(afterword.NotFound, "no pulled model is in use; `afterword model` lists those installed")
+		if strings.Contains(filepath.Base(folder), separator) {
+			return installedIn(folder), nil
 		}
-		return installedIn(folder), nil
+		if downloads := unfinished(home); len(downloads) > 0 {
+			return downloads[0], nil
+		}
+		return Installed{}, afterword.Errorf(afterword.NotFound, "no pulled model is in use; `afterword model` lists those installed")
 	}
 	name, err := fullName(name)
 	if err != nil {
@@ -86,6 +109,7 @@ func lookUp(home, name string) (Installed, error) {
 	if err != nil {
 		return Installed{}, err
 	}
+	models = append(models, unfinished(home)...)
 	i := slices.IndexFunc(models, func(m Installed) bool { return strings.EqualFold(m.Name, name) })
 	if i < 0 {
 		return Installed{}, afterword.Errorf(afterword.NotFound, "%s is not installed; `afterword model` lists the models that are", name)
