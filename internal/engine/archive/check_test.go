@@ -43,6 +43,7 @@ func TestWhatTheStoreOrTheTokenRefusesIsFoundBeforeAnythingIsStored(t *testing.T
 		{fresh, apart(strings.Replace(before, "beta", "alpha", 1)), afterword.Conflict, "this project has another campaign#1"},
 		{fresh, apart(campaignLine("alpha"), campaignLine("gamma")), afterword.Conflict, "line 2001: an earlier line has another campaign#1"},
 		{fresh, apart(journalLine("x"), campaignLine("alpha")), afterword.Invalid, "line 1001: its campaign#1 is neither stored nor"},
+		{w.Client, apart(journalLine(strings.Repeat("x", 262) + " password=aB3dE6gh")), afterword.Invalid, "once its secrets are masked"},
 		{writer, apart(note + `"scope": "global"}`), afterword.Forbidden, "needs a token with the admin role"},
 		{writer, apart(`{"record": "tombstone", "mark": "m", "scope": "global"}`), afterword.Forbidden, "needs a token with the admin role"},
 		{limited, apart(note + `"scope": "org", "org": "acme"}`), afterword.Forbidden, "reaches other projects"},

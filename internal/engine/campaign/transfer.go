@@ -105,7 +105,11 @@ func (who identity) mark() string {
 
 // find reports whether the record is here already, and else whether its campaign is lacking.
 // A record keeps its number, since texts cite it, and so one that another record has is refused.
-func (n numbered[T]) find(c *op.Call, who identity) (found, orphan bool, err error) {
+func (n numbered[T]) find(c *op.Call, masked T) (found, orphan bool, err error) {
+	if err := n.check(masked); err != nil { // a mask can be longer than its secret
+		return false, false, fmt.Errorf("once its secrets are masked, %w", err)
+	}
+	who := n.identify(&masked)
 	same, found, err := db.One(c.Tx, func(stored db.Row) (bool, error) {
 		var at int64
 		var text string
@@ -126,7 +130,7 @@ func (n numbered[T]) find(c *op.Call, who identity) (found, orphan bool, err err
 func (n numbered[T]) admit(c *op.Call, row T) (claims []afterword.ImportClaim, err error) {
 	c.Sanitize(&row) // the stored text was masked
 	who := n.identify(&row)
-	found, orphan, err := n.find(c, who)
+	found, orphan, err := n.find(c, row)
 	if err != nil || found {
 		return nil, err
 	}
@@ -138,7 +142,7 @@ func (n numbered[T]) admit(c *op.Call, row T) (claims []afterword.ImportClaim, e
 
 func (n numbered[T]) store(c *op.Call, row T) (added bool, err error) {
 	who := n.identify(&row)
-	switch found, orphan, err := n.find(c, who); {
+	switch found, orphan, err := n.find(c, row); {
 	case err != nil:
 		return false, err
 	case found && n.catchUp != nil:
