@@ -61,6 +61,10 @@ func (j *Job) Run(ctx context.Context) (Report, error) {
 
 func (j *Job) steps(ctx context.Context) error {
 	client, w := j.Learner.Client, j.Learner.Workspace
+	waiting, err := wire.VectorStatus(ctx, client)
+	if err != nil {
+		return err
+	}
 	track.Tracker{Client: client, Workspace: w, Warn: j.Learner.Warn}.Reap(ctx)
 	var failed error
 	for _, step := range []struct {
@@ -73,7 +77,7 @@ func (j *Job) steps(ctx context.Context) error {
 		{"distilling", j.Learner.MissedRuns},
 		{"learning from GitHub", j.learnFromGitHub},
 		{"pruning", j.prune},
-		{"embedding", j.embed},
+		{"embedding", func(ctx context.Context) error { return j.embed(ctx, waiting.Missing) }},
 	} {
 		err := step.run(ctx)
 		if err != nil {
@@ -115,8 +119,13 @@ func (j *Job) prune(ctx context.Context) error {
 	return err
 }
 
-func (j *Job) embed(ctx context.Context) error {
+// embed counts from the texts that were waiting when the pass began, since each of its writes has embedded a few.
+func (j *Job) embed(ctx context.Context, waiting int) error {
 	done, err := wire.CatchUp(ctx, j.Learner.Client, j.Learner.Progress("Embedding"))
+	left, statusErr := wire.VectorStatus(ctx, j.Learner.Client)
+	if statusErr == nil && left.Model != "" {
+		done = max(done, waiting-left.Missing)
+	}
 	j.report.Embedded += done
 	return err
 }
