@@ -199,7 +199,7 @@ func (p *plan) store(ctx context.Context, client *afterword.Client) (result Resu
 	} {
 		for _, name := range names {
 			if err := result.send(ctx, client.As(p.batches[name].caller), lines(p.batches[name])); err != nil {
-				return result, fmt.Errorf("importing Pilot's project %q: %w (what was stored stays; import again to finish)", name, err)
+				return result, fmt.Errorf("importing Pilot's project %q: %w (what was stored stays, and another import will not repeat it)", name, err)
 			}
 		}
 	}
