@@ -18,6 +18,7 @@ import (
 
 // Main runs the command and returns its exit code: 0 done, 1 failed or not found, 2 bad usage or input.
 func Main(args []string) int {
+	growStack(false)
 	cobra.EnableCommandSorting = false // help lists commands in the order of their use
 	a := newApp()
 	root := a.rootCommand()
