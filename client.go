@@ -11,7 +11,8 @@ import (
 	"errors"
 )
 
-// Transport carries one named operation to an engine. The request is a struct, and the response a pointer to one.
+// Transport carries one named operation to an engine. The request is a struct, and the response a pointer to one,
+// or for "export" an io.Writer that takes the lines.
 // A transport that is also an io.Closer is closed by [Client.Close].
 type Transport interface {
 	Call(ctx context.Context, caller Caller, operation string, request, response any) error

@@ -2,8 +2,8 @@ package afterword
 
 import (
 	"bufio"
+	"cmp"
 	"context"
-	"encoding/json"
 	"io"
 )
 
@@ -12,22 +12,10 @@ type ExportRequest struct {
 	AllProjects bool `json:"all_projects,omitempty"`
 }
 
-// ExportResponse holds the lines of an export. The first describes the rest.
-type ExportResponse struct {
-	Lines []json.RawMessage `json:"lines"`
-}
-
-// Export writes all that is stored, as JSON Lines that [Client.Import] reads.
+// Export writes one snapshot of all that is stored, as JSON Lines that [Client.Import] reads. It writes as it reads,
+// so after an error what it has written is incomplete.
 func (c *Client) Export(ctx context.Context, to io.Writer, request ExportRequest) error {
-	response, err := call[ExportResponse](ctx, c, "export", request)
-	if err != nil {
-		return err
-	}
 	buffered := bufio.NewWriter(to)
-	for _, line := range response.Lines {
-		// Flush returns the first error of these.
-		_, _ = buffered.Write(line)
-		_ = buffered.WriteByte('\n')
-	}
-	return buffered.Flush()
+	err := c.Call(ctx, "export", request, buffered)
+	return cmp.Or(buffered.Flush(), err)
 }

@@ -113,6 +113,9 @@ func (t httpTransport) post(ctx context.Context, operation, key string, body []b
 		return Errorf(Unavailable, "cannot reach the server at %s: %v", t.URL, errors.Unwrap(err))
 	}
 	defer reply.Body.Close()
+	if to, ok := response.(io.Writer); ok && reply.StatusCode == http.StatusOK {
+		return t.copyLines(to, reply.Body)
+	}
 	answer, err := io.ReadAll(reply.Body)
 	if err != nil {
 		return Errorf(Unavailable, "the server at %s broke off its answer: %v", t.URL, err)

@@ -1,10 +1,10 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -74,10 +74,6 @@ func (a *app) backupShared(ctx context.Context, path string) error {
 	if err := a.connect(); err != nil {
 		return err
 	}
-	var export bytes.Buffer
-	if err := a.client.Export(ctx, &export, afterword.ExportRequest{AllProjects: true}); err != nil {
-		return err
-	}
 	folder, err := os.MkdirTemp(filepath.Dir(path), filepath.Base(path)+".scratch-*")
 	if err != nil {
 		return fmt.Errorf("cannot write a backup in %s: %w", filepath.Dir(path), errors.Unwrap(err))
@@ -88,8 +84,25 @@ func (a *app) backupShared(ctx context.Context, path string) error {
 		return err
 	}
 	owner := afterword.NewClient(scratch.Transport(op.Owner()), afterword.Caller{})
-	if _, err = owner.Import(ctx, &export, afterword.ImportOptions{Progress: a.progress("Copying")}); err == nil {
+	if err = a.copyInto(ctx, owner, filepath.Join(folder, "export.jsonl")); err == nil {
 		err = scratch.Backup(ctx, path)
 	}
 	return errors.Join(err, scratch.Close())
+}
+
+// copyInto goes through a file, not a pipe, so that the shared store is read at full speed.
+func (a *app) copyInto(ctx context.Context, other *afterword.Client, through string) error {
+	export, err := os.Create(through)
+	if err != nil {
+		return err
+	}
+	defer export.Close()
+	if err := a.client.Export(ctx, export, afterword.ExportRequest{AllProjects: true}); err != nil {
+		return err
+	}
+	if _, err := export.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err = other.Import(ctx, export, afterword.ImportOptions{Progress: a.progress("Copying")})
+	return err
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/afterword/afterword"
 	"github.com/afterword/afterword/internal/engine/db"
 	"github.com/afterword/afterword/internal/engine/op"
@@ -42,7 +44,11 @@ type Engine struct {
 	now         func() time.Time
 	environment *op.Environment
 	events      []string
+	// streams leaves connections for other calls: one that streams keeps its own for as long as its reader takes.
+	streams *semaphore.Weighted
 }
+
+const mostStreams = 2
 
 // Open returns an engine. The store is made, or migrated, by the first operation.
 func Open(options Options) (*Engine, error) {
@@ -63,7 +69,9 @@ func Open(options Options) (*Engine, error) {
 		options.Warn = func(string) {}
 	}
 	environment := &op.Environment{Home: options.Home, StorePath: store.Path(), Getenv: options.Getenv, Warn: options.Warn}
-	return &Engine{store: store, table: newTable(), now: options.Now, environment: environment, events: options.Events}, nil
+	return &Engine{
+		store: store, table: newTable(), now: options.Now, environment: environment, events: options.Events, streams: semaphore.NewWeighted(mostStreams),
+	}, nil
 }
 
 // Close closes the store.
@@ -81,6 +89,8 @@ type Invocation struct {
 	Body []byte
 	// Key, if set, makes a write that is sent again with the same key return its first response, and change nothing.
 	Key string
+	// Emit, if set, takes the lines of an operation that streams, which its response then lacks.
+	Emit func(line []byte) error
 }
 
 // job is an invocation that has been authorised and decoded.
@@ -99,6 +109,12 @@ func (e *Engine) Invoke(ctx context.Context, invocation Invocation) (any, error)
 	work, err := e.admit(invocation)
 	if err != nil {
 		return nil, err
+	}
+	if work.operation.Streams {
+		if err := e.streams.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer e.streams.Release(1)
 	}
 	if prepare := work.operation.Prepare; prepare != nil {
 		if err := prepare(ctx, e.steps(work)); err != nil {
@@ -243,7 +259,7 @@ func (e *Engine) begin(tx *db.Tx, work job) (c *op.Call, resolved project.Resolu
 		err = project.MarkActive(tx, resolved.Project.ID, now)
 	}
 	c = op.Call{
-		Tx: tx, Now: now, Caller: work.Caller, Principal: work.Principal, Settings: work.settings, Project: resolved.Project, Environment: e.environment,
+		Tx: tx, Now: now, Caller: work.Caller, Principal: work.Principal, Settings: work.settings, Project: resolved.Project, Environment: e.environment, Emit: work.Emit,
 	}.Begin(work.masked)
 	return c, resolved, err
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"reflect"
 	"strings"
 
@@ -26,8 +27,15 @@ func (t transport) Call(ctx context.Context, caller afterword.Caller, operation 
 	if err != nil {
 		return err
 	}
-	result, err := t.engine.Invoke(ctx, Invocation{Principal: t.principal, Caller: caller, Operation: operation, Body: body})
-	if err != nil || response == nil {
+	invocation := Invocation{Principal: t.principal, Caller: caller, Operation: operation, Body: body}
+	if to, ok := response.(io.Writer); ok {
+		invocation.Emit = func(line []byte) error {
+			_, err := to.Write(append(line, '\n'))
+			return err
+		}
+	}
+	result, err := t.engine.Invoke(ctx, invocation)
+	if err != nil || response == nil || invocation.Emit != nil {
 		return err
 	}
 	if reflect.TypeOf(result) == reflect.TypeOf(response) {

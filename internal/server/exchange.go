@@ -39,15 +39,19 @@ func (w *exchange) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 func (w *exchange) reply(status int, body any) error {
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false) // an export has the same bytes through a server
+	encoder.SetEscapeHTML(false)
 	if err := encoder.Encode(body); err != nil {
 		return err
 	}
+	w.begin(status)
+	_, w.cause = encoded.WriteTo(w)
+	return nil
+}
+
+func (w *exchange) begin(status int) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
-	_, w.cause = encoded.WriteTo(w)
-	return nil
 }
 
 // statusError is an error whose status is not the one that its code has.

@@ -37,9 +37,14 @@ func (s *server) operate(w *exchange, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	lines := lineAnswer{to: w}
 	response, err := s.Engine.Invoke(r.Context(), engine.Invocation{
-		Principal: w.principal, Caller: placed(caller, w.principal), Operation: name, Body: request, Key: r.Header.Get("Idempotency-Key"),
+		Principal: w.principal, Caller: placed(caller, w.principal), Operation: name, Body: request, Key: r.Header.Get("Idempotency-Key"), Emit: lines.add,
 	})
+	if lines.begun {
+		lines.end(err)
+		return nil
+	}
 	if err != nil {
 		return err
 	}

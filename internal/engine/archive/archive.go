@@ -4,6 +4,7 @@ package archive
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/afterword/afterword"
@@ -47,13 +48,14 @@ func Part(parts []op.Part) op.Part {
 		a.records = append(a.records, part.Records...)
 	}
 	return op.Part{Operations: []op.Operation{
-		op.Read("export", "Get all that is stored, as the lines of an export.", a.export).OnWholeStore(),
+		op.Stream("export", "Get all that is stored, as the lines of an export.", a.export).OnWholeStore(),
 		op.Read("check_import", "Check lines for an import, and store nothing.", a.check).OnWholeStore(),
 		op.Write("import", "Store lines of an export, or of plain notes.", a.store).OnWholeStore(),
 	}}
 }
 
-func (a archive) export(c *op.Call, request afterword.ExportRequest) (response afterword.ExportResponse, err error) {
+// export reads the records twice, since its first line counts the rest. So damage also shows before any line is sent.
+func (a archive) export(c *op.Call, request afterword.ExportRequest, emit func([]byte) error) (err error) {
 	var projects []project.Project
 	if request.AllProjects {
 		projects, err = c.Projects()
@@ -61,30 +63,43 @@ func (a archive) export(c *op.Call, request afterword.ExportRequest) (response a
 		projects = append(projects, c.Project)
 	}
 	if err != nil {
-		return response, err
+		return err
 	}
-	response.Lines = []json.RawMessage{nil} // the header comes last, since it counts the rest
+	count := 0
+	if err := a.eachStored(c, projects, func([]byte, any) error { count++; return nil }); err != nil {
+		return err
+	}
+	first, err := describe(c, projects, request.AllProjects, count)
+	if err != nil {
+		return err
+	}
+	if err := emit(first); err != nil {
+		return err
+	}
+	return a.eachStored(c, projects, func(start []byte, value any) error {
+		fields, err := marshal(value)
+		if err != nil {
+			return err
+		}
+		return emit(slices.Concat(start, fields[1:]))
+	})
+}
+
+// eachStored visits the records of the projects, each with the start of its line.
+func (a archive) eachStored(c *op.Call, projects []project.Project, visit func(start []byte, value any) error) error {
 	for _, each := range projects {
 		for _, record := range a.records {
 			start, err := marshal(envelope{Record: record.Name, Project: each.ID})
 			if err != nil {
-				return response, err
+				return err
 			}
 			start[len(start)-1] = ','
-			err = record.Export(c.In(each), func(value any) error {
-				fields, err := marshal(value)
-				if err == nil {
-					response.Lines = append(response.Lines, append(bytes.Clone(start), fields[1:]...))
-				}
+			if err := record.Export(c.In(each), func(value any) error { return visit(start, value) }); err != nil {
 				return err
-			})
-			if err != nil {
-				return response, err
 			}
 		}
 	}
-	response.Lines[0], err = describe(c, projects, request.AllProjects, len(response.Lines)-1)
-	return response, err
+	return nil
 }
 
 func describe(c *op.Call, projects []project.Project, all bool, records int) ([]byte, error) {

@@ -23,6 +23,8 @@ type Call struct {
 	// Index takes changes to the search index. The engine flushes it before the commit; flush it yourself before a search.
 	Index *index.Writer
 	*Environment
+	// Emit takes the lines of an operation that streams. It is nil if the caller wants them in the response.
+	Emit func(line []byte) error
 
 	state *state
 }

@@ -29,6 +29,8 @@ type Operation struct {
 	Housekeeping bool
 	// SecretResponse marks a write whose response must not be stored for a retry.
 	SecretResponse bool
+	// Streams marks an operation that was declared with [Stream].
+	Streams bool
 }
 
 // Read declares an operation that only reads.

@@ -25,20 +25,34 @@ type exported struct {
 }
 
 func exportRuns(c *op.Call, emit func(exported) error) error {
-	records, err := selectRecords(c.Tx, `project_id = $1 ORDER BY started_at, num, id`, c.Project.ID)
+	ids, err := db.All(c.Tx, db.Column[string], `SELECT id FROM runs WHERE project_id = $1 ORDER BY started_at, num, id`, c.Project.ID)
+	if err != nil {
+		return err
+	}
+	for some := range slices.Chunk(ids, db.ListSize) {
+		if err := exportSome(c, some, emit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func exportSome(c *op.Call, ids []string, emit func(exported) error) error {
+	var args db.Args
+	among := db.List(&args, ids)
+	records, err := selectRecords(c.Tx, `id IN `+among+` ORDER BY started_at, num, id`, args...)
 	if err != nil {
 		return err
 	}
 	runs, err := present(c.Tx, records...)
 	matched, sessions := map[string][]string{}, map[string][]afterword.Usage{}
-	const ofProject = `run_id IN (SELECT id FROM runs WHERE project_id = $1)`
-	shares, badShares := entries(c.Tx, ofProject, c.Project.ID)
+	shares, badShares := entries(c.Tx, `run_id IN `+among, args...)
 	badMatches := c.Each(func(row db.Row) error {
 		var runID, noteID string
 		err := row.Scan(&runID, &noteID)
 		matched[runID] = append(matched[runID], noteID)
 		return err
-	}, `SELECT run_id, note_id FROM run_notes WHERE matched = 1 AND `+ofProject+` ORDER BY note_id`, c.Project.ID)
+	}, `SELECT run_id, note_id FROM run_notes WHERE matched = 1 AND run_id IN `+among+` ORDER BY note_id`, args...)
 	if err := cmp.Or(err, badShares, badMatches); err != nil {
 		return err
 	}
