@@ -24,7 +24,7 @@ func Stream[Request any](name, summary string, handler func(c *Call, request Req
 			return nil
 		})
 		if err != nil && begun { // the cause is flattened, or the transaction might be run again and repeat its lines
-			err = cmp.Or(c.Context().Err(), error(afterword.Errorf(afterword.Internal, "the %s is incomplete: %v", name, err)))
+			err = cmp.Or(c.Context().Err(), afterword.Errorf(afterword.Internal, "the %s is incomplete: %v", name, err))
 		}
 		return response, err
 	})
