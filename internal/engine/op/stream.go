@@ -17,11 +17,12 @@ func Stream[Request any](name, summary string, handler func(c *Call, request Req
 	operation := Read(name, summary, func(c *Call, request Request) (response LinesResponse, err error) {
 		begun := false
 		err = handler(c, request, func(line []byte) error {
-			if begun = c.Emit != nil; begun {
-				return c.Emit(line)
+			if c.Emit == nil {
+				response.Lines = append(response.Lines, line)
+				return nil
 			}
-			response.Lines = append(response.Lines, line)
-			return nil
+			begun = true
+			return c.Emit(line)
 		})
 		if err != nil && begun { // the cause is flattened, or the transaction might be run again and repeat its lines
 			err = cmp.Or(c.Context().Err(), afterword.Errorf(afterword.Internal, "the %s is incomplete: %v", name, err))
