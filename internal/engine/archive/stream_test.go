@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/afterword/afterword"
@@ -20,11 +19,9 @@ import (
 func filled(t *testing.T) *World {
 	t.Parallel()
 	w := Open(t)
-	var drafts strings.Builder
-	for i := range 1100 {
-		fmt.Fprintf(&drafts, "{\"text\": \"shard %d of <orders> lags & retries\"}\n", i)
-	}
-	Must(w.Import(t.Context(), strings.NewReader(drafts.String()), afterword.ImportOptions{}))(t)
+	w.Notes(1100, func(i int) afterword.Draft {
+		return afterword.Draft{Text: fmt.Sprintf("shard %d of <orders> lags & retries", i)}
+	})
 	return w
 }
 

@@ -3,7 +3,9 @@
 package enginetest
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"net/http/httptest"
 	"os"
 	"sync/atomic"
@@ -82,6 +84,16 @@ func (w *World) Holder(principal op.Principal) *afterword.Client {
 func (w *World) Note(draft afterword.Draft) afterword.Note {
 	w.t.Helper()
 	return Must(w.Remember(w.t.Context(), draft))(w.t).Note
+}
+
+// Notes imports count drafts at once, which is quicker than remembering each, or ends the test.
+func (w *World) Notes(count int, draft func(i int) afterword.Draft) {
+	w.t.Helper()
+	var lines bytes.Buffer
+	for i := range count {
+		lines.Write(append(Must(json.Marshal(draft(i)))(w.t), '\n'))
+	}
+	Must(w.Import(w.t.Context(), &lines, afterword.ImportOptions{}))(w.t)
 }
 
 // Get returns a note as it is now, or ends the test.

@@ -63,11 +63,7 @@ func TestAContradictionKeepsBothAndBriefsTheNewer(t *testing.T) {
 func TestTheNewestDoNotPushOutTheVital(t *testing.T) {
 	w := open(t)
 	vital := w.remember(draft{Text: "Never deploy on Fridays", Kind: afterword.KindConstraint})
-	var trivia strings.Builder
-	for n := range 200 {
-		fmt.Fprintf(&trivia, `{"text": "Shard %d holds tenant %d"}`+"\n", n, n*7)
-	}
-	Must(w.Import(t.Context(), strings.NewReader(trivia.String()), afterword.ImportOptions{}))(t)
+	w.store.Notes(200, func(n int) draft { return draft{Text: fmt.Sprintf("Shard %d holds tenant %d", n, n*7)} })
 	want(t, "briefed", w.briefs("which shard holds tenant 70", vital.ID), true)
 	page := Must(w.List(t.Context(), afterword.ListRequest{Limit: 2, Offset: 199}))(t)
 	want(t, "last page", fmt.Sprint(page.Total, " ", texts(page.Notes)), "201 Shard 0 holds tenant 0|Never deploy on Fridays")

@@ -49,11 +49,9 @@ func TestAnOversizedQueryIsRefused(t *testing.T) {
 func TestRulesAndLessonsShareTheStandingSection(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
-	var lines strings.Builder
-	for i := range 50 {
-		fmt.Fprintf(&lines, "{\"kind\": \"constraint\", \"text\": \"Service %d must answer in time\"}\n", i)
-	}
-	Must(w.Import(t.Context(), strings.NewReader(lines.String()), afterword.ImportOptions{}))(t)
+	w.Notes(50, func(i int) afterword.Draft {
+		return afterword.Draft{Kind: afterword.KindConstraint, Text: fmt.Sprintf("Service %d must answer in time", i)}
+	})
 	Must(w.StartCampaign(t.Context(), afterword.StartCampaignRequest{Name: "shrink"}))(t)
 	Must(w.AddLesson(t.Context(), afterword.AddLessonRequest{Lesson: afterword.Lesson{Family: "bigger dictionary", Status: "dead"}, Body: "No gain"}))(t)
 	got := Must(w.Brief(t.Context(), afterword.BriefRequest{Budget: 150}))(t)

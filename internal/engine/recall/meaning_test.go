@@ -104,11 +104,7 @@ func TestHooksLeaveEmbeddingForLater(t *testing.T) {
 func TestCatchingUpResumesAndCoversEveryProject(t *testing.T) {
 	t.Parallel()
 	w := Open(t)
-	var lines strings.Builder
-	for i := range 300 {
-		fmt.Fprintf(&lines, "{\"text\": \"n%d\"}\n", i)
-	}
-	Must(w.Import(t.Context(), strings.NewReader(lines.String()), afterword.ImportOptions{}))(t)
+	w.Notes(300, func(i int) afterword.Draft { return afterword.Draft{Text: fmt.Sprint("n", i)} })
 	Must(w.In("git.example.com/zenith/blog").Remember(t.Context(), afterword.Draft{Text: "elsewhere"}))(t)
 	Must(w.Retire(t.Context(), afterword.RetireRequest{ID: w.Note(afterword.Draft{Text: "gone"}).ID}))(t)
 
